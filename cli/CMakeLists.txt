@@ -1,0 +1,14 @@
+list(TRANSFORM LOCKSTEP_BUILT_MODULES REPLACE "(.+)" "#include \"physics/\\1/module.hpp\"\n" OUTPUT_VARIABLE module_includes)
+list(TRANSFORM LOCKSTEP_BUILT_MODULES APPEND "::module()" OUTPUT_VARIABLE module_calls)
+list(TRANSFORM LOCKSTEP_BUILT_MODULES PREPEND "lockstep_" OUTPUT_VARIABLE module_targets)
+list(JOIN module_includes "" module_includes)
+list(JOIN module_calls ", " module_calls)
+configure_file(modules.cpp.in modules.cpp @ONLY)
+
+add_library(lockstep_modules STATIC ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
+target_link_libraries(lockstep_modules PUBLIC lockstep_model ${module_targets})
+
+add_executable(lockstep
+    bench.cpp check.cpp compare.cpp devices.cpp launch.cpp main.cpp resume.cpp run.cpp terminal.cpp verify.cpp)
+target_link_libraries(lockstep PRIVATE lockstep_modules lockstep_run lockstep_output CLI11::CLI11)
+set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

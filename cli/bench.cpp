@@ -1,0 +1,110 @@
+#include "cli/commands.hpp"
+#include "cli/modules.hpp"
+#include "cli/terminal.hpp"
+#include "engine/compute/machine.hpp"
+#include "engine/run/benchmark.hpp"
+#include "engine/scenario/text.hpp"
+#include "output/benchmark_file.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep::cli {
+namespace {
+
+std::vector<const Module*> modules_named(const std::string& physics) {
+    std::vector<const Module*> chosen;
+    std::vector<std::string> names;
+    for (const Module& module : all_modules()) {
+        names.push_back(module.name);
+        if (physics.empty() || lower_case(physics) == module.name) {
+            chosen.push_back(&module);
+        }
+    }
+    if (chosen.empty()) {
+        throw InputError("unknown physics " + in_quotes(physics), suggestion(physics, names));
+    }
+    return chosen;
+}
+
+std::vector<Execution> executions_for(const Request& request) {
+    std::vector<Execution> executions;
+    const int cores = request.threads > 0 ? request.threads : usable_cores();
+    if (request.backend != Backend::cpu) {
+        if (const GpuSearch search = find_gpu(); search.gpu || request.backend) {
+            executions = {{Backend::cuda, Precision::float32, cores}, {Backend::cuda, Precision::float64, cores}};
+        } else {
+            print_line("Only the CPU is measured, because " + search.why_none + ".");
+        }
+    }
+    if (request.backend != Backend::cuda) {
+        executions.insert(executions.end(),
+                          {{Backend::cpu, Precision::float32, cores}, {Backend::cpu, Precision::float64, cores}});
+        if (cores > 1) {
+            executions.push_back({Backend::cpu, Precision::float32, 1});
+        }
+    }
+    return executions;
+}
+
+std::string label_of(const Execution& execution) {
+    const std::string threads = execution.backend == Backend::cpu ? fmt::format(" x {}", execution.threads) : "";
+    return fmt::format("{}{}, {}", name_of(execution.backend), threads, name_of(execution.precision));
+}
+
+std::vector<std::string> row_of(const Measurement& measured) {
+    const Summary& summary = measured.summary;
+    return {label_of(summary.execution),
+            count_text(measured.items),
+            count_text(summary.items_per_second),
+            measured.target > 0 ? count_text(measured.target) : "",
+            fmt::format("{:.0f} %", 100 * measured.share_of_ceiling),
+            count_text(measured.ceilings.bytes_per_second) + "B/s",
+            count_text(measured.ceilings.operations_per_second) + "FLOP/s",
+            fmt::format("{:.0f} B", summary.bytes_per_item),
+            duration_text(summary.timing.setup),
+            measured.is_right() ? "ok" : "WRONG"};
+}
+
+void print_speed_ups(const std::vector<Measurement>& measurements) {
+    for (const Measurement& gpu : measurements) {
+        for (const Measurement& cpu : measurements) {
+            const Execution& on_gpu = gpu.summary.execution;
+            const Execution& on_cpu = cpu.summary.execution;
+            if (on_gpu.backend == Backend::cuda && on_cpu.backend == Backend::cpu &&
+                on_gpu.precision == on_cpu.precision) {
+                print_line(fmt::format("  GPU over {}: {:.0f} times", label_of(on_cpu),
+                                       gpu.summary.items_per_second / cpu.summary.items_per_second));
+            }
+        }
+    }
+}
+
+} // namespace
+
+int bench_command(const Options& options) {
+    const auto modules = modules_named(options.physics);
+    const auto executions = executions_for(options.request);
+    std::vector<Measurement> all;
+    for (const Module* module : modules) {
+        print_line(fmt::format("{}: {}", module->name, module->benchmark.name));
+        std::vector<Measurement> measurements;
+        Rows rows{{"", module->item + "s", module->item + "-steps/s", "target", "of ceiling", "copy", "multiply-add",
+                   "per " + module->item, "set-up", "answer"}};
+        for (const Execution& execution : executions) {
+            const auto timed_run = [](const Plan& plan, Store& store) { return run_watched(plan, store, false); };
+            measurements.push_back(measure_benchmark(*module, execution, timed_run));
+            rows.push_back(row_of(measurements.back()));
+        }
+        print_table(rows);
+        print_speed_ups(measurements);
+        all.insert(all.end(), measurements.begin(), measurements.end());
+    }
+    if (!options.report_file.empty()) {
+        write_benchmarks(options.report_file, all);
+    }
+    return std::all_of(all.begin(), all.end(), [](const Measurement& measured) { return measured.is_right(); })
+               ? done
+               : missed;
+}
+
+} // namespace lockstep::cli

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/run/placement.hpp"
+
+#include <filesystem>
+
+/// Each command returns the exit status, or throws an InputError or a RunFailure.
+namespace lockstep::cli {
+
+enum ExitStatus : std::uint8_t { done = 0, missed = 1, bad_input = 2, failed = 3, signalled = 128 };
+
+/// What the command line said. Each command uses its own part.
+struct Options {
+    std::filesystem::path path; ///< of the scenario or the run folder
+    std::filesystem::path other_path;
+    std::vector<std::filesystem::path> paths;
+    std::filesystem::path output;
+    std::filesystem::path report_file; ///< of --junit or --json
+    std::vector<std::string> overrides;
+    std::vector<std::string> costs;
+    std::string physics;
+    std::string within = "0";
+    Request request;
+    bool backend_given = false;
+    bool force = false;
+    bool quiet = false;
+};
+
+int run_command(const Options& options);
+int resume_command(const Options& options);
+int check_command(const Options& options);
+int verify_command(const Options& options);
+int compare_command(const Options& options);
+int devices_command(const Options& options);
+int bench_command(const Options& options);
+
+} // namespace lockstep::cli

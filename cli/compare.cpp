@@ -1,0 +1,64 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/units.hpp"
+#include "output/comparison.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep::cli {
+namespace {
+
+Quantity tolerance_of(const std::string& text) {
+    const auto tolerance = split_quantity(text);
+    if (!tolerance || tolerance->number < 0) {
+        throw InputError("--within: expected a number that is not negative, found " + in_quotes(text));
+    }
+    return *tolerance;
+}
+
+/// A bare tolerance is absolute in SI, and relative for an array with values above 1. One with a unit is absolute, and
+/// judges only what that unit measures.
+std::optional<double> allowed(const Quantity& tolerance, const Difference& difference) {
+    if (tolerance.unit.empty()) {
+        return tolerance.number * (std::isfinite(difference.magnitude) ? std::max(1.0, difference.magnitude) : 1);
+    }
+    if (difference.unit.empty()) {
+        return std::nullopt;
+    }
+    try {
+        return Conversion(tolerance.unit, difference.unit).of_difference(tolerance.number);
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+} // namespace
+
+int compare_command(const Options& options) {
+    const Quantity tolerance = tolerance_of(options.within);
+    Rows rows{{"", "", "largest difference", "largest value"}};
+    int judged = 0;
+    int misses = 0;
+    for (const Difference& difference : compare_runs({options.path}, {options.other_path})) {
+        const std::optional<double> limit = difference.mismatch.empty() ? allowed(tolerance, difference) : 0;
+        const bool miss = !difference.mismatch.empty() || (limit && difference.largest > *limit);
+        judged += limit ? 1 : 0;
+        misses += miss ? 1 : 0;
+        const std::string unit = difference.unit == units::none ? "" : difference.unit;
+        rows.push_back({miss ? "MISS" : limit ? "ok" : "", difference.name, difference.mismatch});
+        if (difference.mismatch.empty()) {
+            rows.back().back() = fmt::format("{:.3g} {}", difference.largest, unit);
+            rows.back().push_back(fmt::format("{:.3g} {}", difference.magnitude, unit));
+        }
+    }
+    if (judged == 0) {
+        throw InputError("--within: the runs hold nothing that is measured in " + in_quotes(tolerance.unit));
+    }
+    print_table(rows);
+    print_line(misses == 0 ? fmt::format("All {} agree within {}.", judged, options.within)
+                           : fmt::format("{} of {} differ by more than {}.", misses, judged, options.within));
+    return misses == 0 ? done : missed;
+}
+
+} // namespace lockstep::cli

@@ -1,0 +1,128 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+
+#include <CLI/CLI.hpp>
+
+namespace lockstep::cli {
+namespace {
+
+using Command = int (*)(const Options&);
+
+/// The command line's grammar. Parsing fills the options and chooses the command.
+class CommandLine {
+public:
+    CommandLine() {
+        app_.set_version_flag("--version", std::string("lockstep ") + LOCKSTEP_VERSION);
+        app_.require_subcommand(0, 1);
+        declare_running();
+        declare_checking();
+        declare_machine();
+    }
+
+    int execute(int count, char** words) {
+        try {
+            app_.parse(count, words);
+        } catch (const CLI::ParseError& error) {
+            return app_.exit(error) == 0 ? done : bad_input;
+        }
+        if (chosen_ == nullptr) {
+            std::cerr << app_.help();
+            return bad_input;
+        }
+        return chosen_(options_);
+    }
+
+private:
+    CLI::App& command(const char* name, const char* help, Command function) {
+        return *app_.add_subcommand(name, help)->callback([this, function] { chosen_ = function; });
+    }
+
+    void add_placement(CLI::App& to, const char* backend_help = "The GPU if it can be used (auto), or cpu or cuda") {
+        const auto set_backend = [this](const std::string& name) {
+            options_.backend_given = true;
+            if (name != "auto") {
+                options_.request.backend = name == "cpu" ? Backend::cpu : Backend::cuda;
+            }
+        };
+        to.add_option_function<std::string>("--backend", set_backend, backend_help)
+            ->check(CLI::IsMember({"auto", "cpu", "cuda"}));
+        to.add_option("--threads", options_.request.threads, "CPU threads; by default all usable cores")
+            ->check(CLI::Range(1, 4096));
+    }
+
+    void add_overrides(CLI::App& to) {
+        const auto add = [this](const std::string& assignment) { options_.overrides.push_back(assignment); };
+        to.add_option("--set", "Changes a key, as in --set \"time.end=20 s\"; may be repeated")
+            ->type_name("KEY=VALUE")
+            ->expected(1)
+            ->take_all()
+            ->each(add);
+    }
+
+    void declare_running() {
+        CLI::App& run = command("run", "Runs a scenario", run_command);
+        run.add_option("scenario", options_.path, "A YAML file")->required();
+        run.add_option("-o,--output", options_.output, "The run folder; by default runs/NAME");
+        run.add_flag("--force", options_.force, "Replaces an earlier run in the folder");
+
+        CLI::App& resume =
+            command("resume", "Goes on from the last checkpoint, or extends a finished run", resume_command);
+        resume.add_option("folder", options_.path, "A run folder")->required();
+
+        add_placement(run);
+        add_placement(resume, "auto, cpu or cuda; by default the one that the run used");
+        for (CLI::App* each : {&run, &resume}) {
+            add_overrides(*each);
+            each->add_flag("-q,--quiet", options_.quiet, "Prints only warnings and errors");
+        }
+    }
+
+    void declare_checking() {
+        CLI::App& check =
+            command("check", "Validates a scenario, and prints its size, step, memory and disk", check_command);
+        check.add_option("scenario", options_.path, "A YAML file")->required();
+        add_placement(check);
+        add_overrides(check);
+
+        CLI::App& verify =
+            command("verify", "Runs scenarios, and sets their results against their references", verify_command);
+        verify.add_option("paths", options_.paths, "Scenarios, or folders of them")->required();
+        verify.add_option("--cost", options_.costs, "Only these classes, such as quick,slow")
+            ->delimiter(',')
+            ->allow_extra_args(false);
+        verify.add_option("--junit", options_.report_file, "Also writes the outcome as JUnit XML");
+        add_placement(verify);
+        add_overrides(verify);
+
+        CLI::App& compare = command("compare", "Prints the differences between two run folders", compare_command);
+        compare.add_option("first", options_.path, "A run folder")->required();
+        compare.add_option("second", options_.other_path, "Another")->required();
+        compare.add_option("--within", options_.within,
+                           "The difference allowed, such as 1e-10 or \"1 mm\"; by default 0");
+    }
+
+    void declare_machine() {
+        command("devices", "Lists the back ends that can be used", devices_command);
+
+        CLI::App& bench = command("bench", "Measures speed against this machine's ceilings", bench_command);
+        bench.add_option("physics", options_.physics, "One module; by default all");
+        bench.add_option("--json", options_.report_file, "Also writes the figures as JSON");
+        add_placement(bench, "cpu or cuda; by default both");
+    }
+
+    CLI::App app_{"Lockstep runs physics scenarios on a GPU or the CPU, and checks them against published results.",
+                  "lockstep"};
+    Options options_;
+    Command chosen_ = nullptr;
+};
+
+} // namespace
+} // namespace lockstep::cli
+
+int main(int count, char** words) {
+    try {
+        return lockstep::cli::CommandLine().execute(count, words);
+    } catch (const std::exception& error) {
+        return lockstep::cli::report_failure(error);
+    }
+}

@@ -1,0 +1,164 @@
+#include "cli/launch.hpp"
+#include "cli/terminal.hpp"
+#include "engine/compute/machine.hpp"
+#include "engine/scenario/text.hpp"
+#include "output/junit.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Outcome = TestCase::Outcome;
+
+/// Run folders are passed over, since each holds a copy of its scenario.
+std::vector<fs::path> scenarios_in(const fs::path& path) {
+    if (!fs::exists(path)) {
+        throw InputError(path.string() + ": there is no such file or folder");
+    }
+    if (!fs::is_directory(path)) {
+        return {path};
+    }
+    std::vector<fs::path> files;
+    for (const auto& entry : fs::recursive_directory_iterator(path)) {
+        const fs::path& file = entry.path();
+        const Layout layout{file.parent_path()};
+        const bool is_stored = file == layout.scenario() && fs::exists(layout.summary());
+        if ((file.extension() == ".yaml" || file.extension() == ".yml") && !is_stored &&
+            !file.filename().string().starts_with('.')) {
+            files.push_back(file);
+        }
+    }
+    std::sort(files.begin(), files.end());
+    return files;
+}
+
+std::string cost_of(const Node& document) {
+    const Node* cost = document.find("cost");
+    return cost == nullptr ? cost_classes().front() : lower_case(cost->text);
+}
+
+bool contains(const std::vector<std::string>& words, const std::string& word) {
+    return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+class Verification {
+public:
+    explicit Verification(const Options& options) : options_(options) {}
+
+    void add(const fs::path& file) {
+        const Stopwatch watch;
+        TestSuite suite{file.string(), 0, {}};
+        try {
+            Reading reading = open_scenario(file, options_.overrides);
+            if (!is_wanted(reading.document())) {
+                return;
+            }
+            print_line(file.string());
+            suite.cases = outcomes(reading);
+        } catch (const std::exception& error) {
+            status_ = std::max(status_, report_failure(error));
+            suite.cases = {{"run", Outcome::error, failure_message(error)}};
+        }
+        suite.seconds = watch.seconds();
+        suites_.push_back(suite);
+    }
+
+    int conclude() {
+        if (suites_.empty()) {
+            throw InputError("there is no scenario with expect, and of the cost asked for, among these");
+        }
+        if (!options_.report_file.empty()) {
+            write_junit(options_.report_file, suites_);
+        }
+        const auto with = [&](Outcome outcome) {
+            return std::count_if(suites_.begin(), suites_.end(),
+                                 [&](const TestSuite& suite) { return suite.count(outcome) > 0; });
+        };
+        const auto failures = with(Outcome::missed) + with(Outcome::error);
+        print_line(fmt::format("{} passed, {} failed, {} skipped",
+                               std::ssize(suites_) - failures - with(Outcome::skipped), failures,
+                               with(Outcome::skipped)));
+        return std::max<int>(status_, failures > 0 ? missed : done);
+    }
+
+private:
+    /// A scenario with a misspelt key or cost is wanted, so that its error shows and it is not silently left out.
+    [[nodiscard]] bool is_wanted(const Node& document) const {
+        const std::string cost = cost_of(document);
+        const bool of_cost =
+            options_.costs.empty() || contains(options_.costs, cost) || !contains(cost_classes(), cost);
+        const bool has_expect = std::any_of(document.children.begin(), document.children.end(), [](const Node& key) {
+            return is_near(key.key, "expect") && !key.is_null();
+        });
+        return of_cost && has_expect;
+    }
+
+    static std::vector<TestCase> skipped(const std::string& why) {
+        print_line("  skipped: " + why);
+        return {{"run", Outcome::skipped, why}};
+    }
+
+    std::vector<TestCase> outcomes(Reading& reading) {
+        if (cost_of(reading.document()) == "gpu") {
+            if (options_.request.backend == Backend::cpu) {
+                return skipped("it needs a GPU, and the CPU was asked for");
+            }
+            if (const GpuSearch search = find_gpu(); !search.gpu && !options_.request.backend) {
+                return skipped("it needs a GPU, and " + search.why_none);
+            }
+        }
+        try {
+            apply_overrides(reading.document(), {"output.fields=none"}); // fields change no result
+            return judge(plan_scenario(reading, options_.request));
+        } catch (const InputError&) {
+            if (reading.missing_library().empty()) {
+                throw;
+            }
+            return skipped("it needs " + reading.missing_library() + ", which this build lacks");
+        }
+    }
+
+    static std::vector<TestCase> judge(const Plan& plan) {
+        NoStore nowhere;
+        const Summary summary = run_watched(plan, nowhere, false);
+        std::vector<TestCase> cases;
+        Rows rows{{"", "", "computed", "reference", "source"}};
+        for (const Verdict& verdict : summary.verdicts) {
+            rows.push_back(verdict_row(verdict));
+            cases.push_back({verdict.name, verdict.passed ? Outcome::passed : Outcome::missed,
+                             fmt::format("computed {}, reference {}", rows.back()[2], rows.back()[3])});
+        }
+        print_line(fmt::format("  {} steps in {} on {}", summary.now.steps, duration_text(summary.timing.stepping),
+                               placement_line(plan.placement)));
+        print_table(rows);
+        return cases;
+    }
+
+    const Options& options_;
+    std::vector<TestSuite> suites_;
+    int status_ = done;
+};
+
+} // namespace
+
+int verify_command(const Options& options) {
+    for (const std::string& cost : options.costs) {
+        if (!contains(cost_classes(), cost)) {
+            throw InputError("--cost: unknown class " + in_quotes(cost), suggestion(cost, cost_classes()));
+        }
+    }
+    std::vector<fs::path> files;
+    for (const fs::path& path : options.paths) {
+        const auto found = scenarios_in(path);
+        files.insert(files.end(), found.begin(), found.end());
+    }
+    Verification verification(options);
+    for (const fs::path& file : files) {
+        verification.add(file);
+    }
+    return verification.conclude();
+}
+
+} // namespace lockstep::cli

@@ -1,0 +1,32 @@
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+find_package(yaml-cpp REQUIRED)
+set(LOCKSTEP_YAML_TARGET $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+find_path(UDUNITS2_INCLUDE_DIR udunits2.h PATH_SUFFIXES udunits2 REQUIRED)
+find_library(UDUNITS2_LIBRARY udunits2 REQUIRED)
+add_library(UDUNITS2::UDUNITS2 INTERFACE IMPORTED)
+target_include_directories(UDUNITS2::UDUNITS2 INTERFACE ${UDUNITS2_INCLUDE_DIR})
+target_link_libraries(UDUNITS2::UDUNITS2 INTERFACE ${UDUNITS2_LIBRARY})
+
+# KissFFT's C++ header works in double precision, which its packaged library does not.
+find_path(KISSFFT_INCLUDE_DIR kissfft.hh PATH_SUFFIXES kissfft REQUIRED)
+add_library(KissFFT::Headers INTERFACE IMPORTED)
+target_include_directories(KissFFT::Headers INTERFACE ${KISSFFT_INCLUDE_DIR})
+
+set(HDF5_PREFER_PARALLEL OFF)
+find_package(HDF5 REQUIRED COMPONENTS C HL)
+add_library(HDF5::Serial INTERFACE IMPORTED)
+target_include_directories(HDF5::Serial INTERFACE ${HDF5_INCLUDE_DIRS})
+target_link_libraries(HDF5::Serial INTERFACE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})
+
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc IOXML)
+
+if(LOCKSTEP_GDAL)
+    find_package(GDAL 3)
+endif()

@@ -1,0 +1,86 @@
+#include "engine/compute/cpu.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <new>
+#include <sys/mman.h>
+
+#ifdef __SSE__
+#include <xmmintrin.h>
+#endif
+
+namespace lockstep {
+namespace {
+
+/// While it lives, this thread takes denormal numbers for zero. On x86 each would cost a hundred cycles.
+class FlushDenormals {
+#ifdef __SSE__
+public:
+    FlushDenormals() {
+        _mm_setcsr(saved_ | flush_results | flush_operands);
+    }
+    ~FlushDenormals() {
+        _mm_setcsr(saved_);
+    }
+    FlushDenormals(const FlushDenormals&) = delete;
+    FlushDenormals& operator=(const FlushDenormals&) = delete;
+
+private:
+    static constexpr unsigned flush_results = 0x8000;
+    static constexpr unsigned flush_operands = 0x0040;
+    unsigned saved_ = _mm_getcsr();
+#endif
+};
+
+/// One worker's run of consecutive tasks, on a cache line of its own.
+struct alignas(64) Share {
+    std::atomic<int> next;
+    int end = 0;
+};
+
+} // namespace
+
+void* Cpu::allocate_bytes(std::size_t bytes) {
+    constexpr std::size_t page = 4096;
+    constexpr std::size_t cache_line = 64;
+    // Arrays start at different offsets within a page, or the same element of each would fight for one cache set.
+    const std::size_t stagger = blocks_.size() * 5 * cache_line % page;
+    std::size_t room = bytes + 2 * page;
+    void* aligned = blocks_.emplace_back(std::calloc(room, 1), std::free).get();
+    if (aligned == nullptr) {
+        throw std::bad_alloc();
+    }
+    std::align(page, bytes + stagger, aligned, room);
+    madvise(aligned, bytes / page * page, MADV_HUGEPAGE); // only advice, so a refusal changes nothing
+    allocated_bytes_ += bytes;
+    return static_cast<char*>(aligned) + stagger;
+}
+
+void Cpu::for_each_task(int count, const std::function<void(int, int)>& body) const {
+    const int workers = std::min(threads_, count);
+    if (workers <= 1) {
+        [[maybe_unused]] const FlushDenormals flush;
+        for (int task = 0; task < count; ++task) {
+            body(task, 0);
+        }
+        return;
+    }
+    // Each worker starts on the same share at every call, whose data is in its cache, and then helps the others.
+    std::vector<Share> shares(workers);
+    for (int worker = 0; worker < workers; ++worker) {
+        shares[worker].next = int(std::int64_t(count) * worker / workers);
+        shares[worker].end = int(std::int64_t(count) * (worker + 1) / workers);
+    }
+#pragma omp parallel for num_threads(threads_) schedule(static, 1)
+    for (int worker = 0; worker < workers; ++worker) {
+        [[maybe_unused]] const FlushDenormals flush;
+        for (int offset = 0; offset < workers; ++offset) {
+            Share& share = shares[(worker + offset) % workers];
+            for (int task = share.next++; task < share.end; task = share.next++) {
+                body(task, worker);
+            }
+        }
+    }
+}
+
+} // namespace lockstep

@@ -1,0 +1,79 @@
+#pragma once
+
+#include "engine/compute/arrays.hpp"
+#include "engine/compute/execution.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <vector>
+
+namespace lockstep {
+
+/// Calls `body(index)` in a loop that the compiler may vectorise. No pass may write what another reads.
+template <class Body>
+inline __attribute__((always_inline)) void for_each_lane(int begin, int end, const Body& body) {
+#pragma omp simd
+    for (int index = begin; index < end; ++index) {
+        body(index);
+    }
+}
+
+/// The CPU back end. It has the same members as `Cuda`, so that a solver can be a template on either.
+class Cpu {
+public:
+    explicit Cpu(int threads) : threads_(threads) {}
+
+    [[nodiscard]] int threads() const { return threads_; }
+
+    /// An array of zeros that lives as long as the back end.
+    template <class T>
+    T* allocate(std::size_t count) {
+        return static_cast<T*>(allocate_bytes(count * sizeof(T)));
+    }
+
+    [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_; }
+
+    template <class T>
+    void upload(T* array, std::span<const T> values) const {
+        std::copy(values.begin(), values.end(), array);
+    }
+
+    /// The values on the host, good until the array is next written. Here that takes no copy.
+    template <class T>
+    HostView<T> view(const T* array, std::size_t /*count*/) const {
+        return {HostView<T>(), array};
+    }
+
+    /// Calls `body(index)` for each index below `count`, in any order.
+    template <class Body>
+    void for_each(int count, const Body& body) const {
+        constexpr int chunk = 2048; // fixed, so that what falls to a vector lane does not depend on the thread count
+        for_each_task((count + chunk - 1) / chunk, [&](int task, int /*worker*/) {
+            for_each_lane(task * chunk, std::min(count, (task + 1) * chunk), body);
+        });
+    }
+
+    /// Shares tasks among the threads, with denormals flushed to zero. `worker` is below `threads()`, and no two tasks
+    /// with the same one run at once, so it can pick a scratch buffer. A task must not throw.
+    void for_each_task(int count, const std::function<void(int task, int worker)>& body) const;
+
+    /// Does `work` so many times, or until it has set `*idle`.
+    template <class Work>
+    void repeat(std::int64_t times, const bool* idle, const Work& work) const {
+        for (std::int64_t pass = 0; pass < times && !*idle; ++pass) {
+            work();
+        }
+    }
+
+private:
+    void* allocate_bytes(std::size_t bytes);
+
+    int threads_;
+    std::vector<std::unique_ptr<void, void (*)(void*)>> blocks_;
+    std::size_t allocated_bytes_ = 0;
+};
+
+} // namespace lockstep

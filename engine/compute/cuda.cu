@@ -1,0 +1,128 @@
+#include "engine/compute/cuda.cuh"
+#include "engine/compute/failure.hpp"
+#include "engine/compute/machine.hpp"
+
+#include <string>
+
+namespace lockstep {
+namespace {
+
+__global__ void empty_kernel() {}
+
+int device_attribute(cudaDeviceAttr attribute) {
+    int device = 0;
+    int value = 0;
+    check_cuda(cudaGetDevice(&device), "asking for the device");
+    check_cuda(cudaDeviceGetAttribute(&value, attribute, device), "asking for the device's limits");
+    return value;
+}
+
+GpuSearch no_gpu(const std::string& why, cudaError_t status) {
+    cudaGetLastError(); // clears the error, which is now reported
+    return {std::nullopt, why + " (" + cudaGetErrorString(status) + ")"};
+}
+
+} // namespace
+
+void check_cuda(cudaError_t status, const char* doing) {
+    if (status != cudaSuccess) {
+        cudaGetLastError();
+        throw RunFailure(std::string("the GPU failed while ") + doing + ": " + cudaGetErrorString(status));
+    }
+}
+
+GpuSearch find_gpu() {
+    int driver = 0;
+    if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
+        return {std::nullopt, "no NVIDIA driver is installed"};
+    }
+    cudaDeviceProp properties{};
+    if (const cudaError_t status = cudaGetDeviceProperties(&properties, 0); status != cudaSuccess) {
+        return no_gpu("no GPU was found", status);
+    }
+    const std::string name = properties.name;
+    std::size_t free = 0;
+    std::size_t total = 0;
+    if (const cudaError_t status = cudaMemGetInfo(&free, &total); status != cudaSuccess) {
+        return no_gpu("the " + name + " cannot be used", status);
+    }
+    cudaFuncAttributes attributes{};
+    if (const cudaError_t status = cudaFuncGetAttributes(&attributes, empty_kernel); status != cudaSuccess) {
+        return no_gpu("this build is not for the " + name + "; delete the build folder and build here", status);
+    }
+    return {Gpu{name, 10 * properties.major + properties.minor, double(total), double(free)}, ""};
+}
+
+Cuda::Cuda() {
+    cudaStream_t stream = nullptr;
+    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+    stream_.reset(stream);
+}
+
+void* Cuda::allocate_bytes(std::size_t bytes) {
+    if (bytes == 0) {
+        return nullptr;
+    }
+    void* block = nullptr;
+    check_cuda(cudaMalloc(&block, bytes), "allocating memory");
+    blocks_.emplace_back(block, cudaFree);
+    allocated_bytes_ += bytes;
+    check_cuda(cudaMemsetAsync(block, 0, bytes, stream_.get()), "clearing memory");
+    return block;
+}
+
+void Cuda::copy(void* to, const void* from, std::size_t bytes) const {
+    if (bytes > 0) {
+        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copying");
+        wait();
+    }
+}
+
+void Cuda::wait() const {
+    check_cuda(cudaStreamSynchronize(stream_.get()), "computing");
+}
+
+void Cuda::record(const std::function<void()>& work) {
+    cudaGraph_t graph = nullptr;
+    check_cuda(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeThreadLocal), "recording a graph");
+    try {
+        work();
+    } catch (...) {
+        cudaStreamEndCapture(stream_.get(), &graph); // the first error is the one to report
+        const Owned<cudaGraph_t> abandoned(graph, cudaGraphDestroy);
+        throw;
+    }
+    check_cuda(cudaStreamEndCapture(stream_.get(), &graph), "recording a graph");
+    const Owned<cudaGraph_t> recorded(graph, cudaGraphDestroy);
+    cudaGraphExec_t executable = nullptr;
+    check_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0), "preparing a graph");
+    graph_.reset(executable);
+}
+
+void Cuda::repeat(std::int64_t times, const bool* /*idle*/, const std::function<void()>& work) {
+    if (!graph_) {
+        record(work);
+    }
+    for (std::int64_t pass = 0; pass < times; ++pass) {
+        check_cuda(cudaGraphLaunch(graph_.get(), stream_.get()), "launching a graph");
+    }
+}
+
+int Cuda::multiprocessors() const {
+    return device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+std::size_t Cuda::shared_memory_per_block() const {
+    return std::size_t(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
+}
+
+/// The limit belongs to the kernel, not to a launch, so simulations that run side by side must all set the same one.
+void Cuda::allow_all_shared_memory(const void* kernel) const {
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, kernel), "asking for a kernel's needs");
+    const int bytes = int(shared_memory_per_block() - attributes.sharedSizeBytes);
+    check_cuda(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes),
+               "asking for shared memory");
+}
+
+} // namespace lockstep

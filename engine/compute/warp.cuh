@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+namespace lockstep {
+
+inline constexpr int warp_size = 32;
+
+/// The `value` of the lane `Offset` places further along the warp. A lane with no such neighbour gets its own.
+/// All lanes must call it.
+template <int Offset, class T>
+__device__ __forceinline__ T from_lane(const T& value) {
+    constexpr unsigned all_lanes = 0xffffffff;
+    auto words = std::bit_cast<std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>>(value);
+#pragma unroll
+    for (auto& word : words) {
+        word = Offset > 0 ? __shfl_down_sync(all_lanes, word, Offset) : __shfl_up_sync(all_lanes, word, -Offset);
+    }
+    return std::bit_cast<T>(words);
+}
+
+/// Combines the values of a one-dimensional block of whole warps, in a fixed order. Thread 0 gets the result.
+/// All threads must call it, and only once in a kernel.
+template <class T, class Combine>
+__device__ T reduce_block(T value, const Combine& combine) {
+    __shared__ std::array<T, warp_size> of_warps;
+    value = combine(value, from_lane<16>(value));
+    value = combine(value, from_lane<8>(value));
+    value = combine(value, from_lane<4>(value));
+    value = combine(value, from_lane<2>(value));
+    value = combine(value, from_lane<1>(value));
+    if (threadIdx.x % warp_size == 0) {
+        of_warps[threadIdx.x / warp_size] = value;
+    }
+    __syncthreads();
+    if (threadIdx.x == 0) {
+        for (unsigned warp = 1; warp < blockDim.x / warp_size; ++warp) {
+            value = combine(value, of_warps[warp]);
+        }
+    }
+    return value;
+}
+
+} // namespace lockstep

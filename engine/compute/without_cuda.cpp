@@ -1,0 +1,16 @@
+// Takes the place of the .cu files in a build without CUDA.
+#include "engine/compute/ceilings.hpp"
+#include "engine/compute/failure.hpp"
+#include "engine/compute/machine.hpp"
+
+namespace lockstep {
+
+GpuSearch find_gpu() {
+    return {std::nullopt, "this build has no CUDA (nvcc was not found, or LOCKSTEP_CUDA is off)"};
+}
+
+Ceilings measure_gpu_ceilings(Precision /*precision*/) {
+    throw RunFailure(find_gpu().why_none);
+}
+
+} // namespace lockstep

@@ -1,0 +1,8 @@
+add_library(lockstep_input STATIC esri_ascii.cpp funwave.cpp numbers.cpp plane_field.cpp raster.cpp table.cpp)
+target_link_libraries(lockstep_input PUBLIC lockstep_scenario PRIVATE OpenMP::OpenMP_CXX)
+
+if(GDAL_FOUND)
+    target_sources(lockstep_input PRIVATE gdal_raster.cpp)
+    target_compile_definitions(lockstep_input PUBLIC LOCKSTEP_WITH_GDAL)
+    target_link_libraries(lockstep_input PRIVATE GDAL::GDAL)
+endif()

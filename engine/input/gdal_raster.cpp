@@ -1,0 +1,130 @@
+#include "engine/compute/maths.hpp"
+#include "engine/input/numbers.hpp"
+#include "engine/input/raster.hpp"
+#include "engine/scenario/text.hpp"
+
+#include <algorithm>
+#include <cpl_error.h>
+#include <fmt/core.h>
+#include <gdal.h>
+#include <memory>
+#include <mutex>
+#include <ogr_srs_api.h>
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Dataset = std::shared_ptr<void>;
+
+/// While it lives, GDAL keeps its errors for CPLGetLastErrorMsg and prints nothing.
+struct QuietErrors {
+    QuietErrors() { CPLPushErrorHandler(CPLQuietErrorHandler); }
+    ~QuietErrors() { CPLPopErrorHandler(); }
+    QuietErrors(const QuietErrors&) = delete;
+    QuietErrors& operator=(const QuietErrors&) = delete;
+};
+
+Dataset open_raster(const fs::path& file, const std::string& variable) {
+    static std::once_flag registered;
+    std::call_once(registered, GDALAllRegister);
+    const std::string name =
+        variable.empty() ? file.string() : fmt::format("NETCDF:\"{}\":{}", file.string(), variable);
+    GDALDatasetH handle = GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr);
+    if (handle == nullptr) {
+        refuse_file(file, fmt::format("GDAL cannot read it as a raster: {}", CPLGetLastErrorMsg()));
+    }
+    Dataset dataset(handle, GDALClose);
+    if (GDALGetRasterCount(handle) == 0) {
+        refuse_file(file, "it holds several variables; choose one with the key \"variable\"");
+    }
+    if (GDALGetRasterCount(handle) > 1) {
+        refuse_file(file,
+                    fmt::format("it has {} bands; keep one, as with gdal_translate -b", GDALGetRasterCount(handle)));
+    }
+    return dataset;
+}
+
+/// Metres per unit of the raster's coordinates.
+double coordinate_scale(GDALDatasetH dataset, const fs::path& file) {
+    if (OGRSpatialReferenceH system = GDALGetSpatialRef(dataset)) {
+        if (OSRIsGeographic(system) != 0) {
+            refuse_degrees(file);
+        }
+        return OSRGetLinearUnits(system, nullptr);
+    }
+    // A NetCDF file with no coordinate system still gives the units of its axes.
+    for (char** item = GDALGetMetadata(dataset, nullptr); item != nullptr && *item != nullptr; ++item) {
+        const std::string entry = lower_case(*item);
+        if (entry.find("#units=degree") != std::string::npos) {
+            refuse_degrees(file);
+        }
+        if (entry == "x#units=km") {
+            return 1000;
+        }
+    }
+    return 1;
+}
+
+/// The part of a file's axis that is needed.
+struct Window {
+    int offset;
+    Spacing spacing; ///< its step is negative where the file runs against the map's axis
+};
+
+Window window_round(const Spacing& pixels, const Spacing& points) {
+    const double one_end = pixels.index_of(points.first);
+    const double other_end = pixels.index_of(points.at(points.count - 1));
+    const auto held = [&](double index) { return int(std::clamp(index, 0.0, pixels.count - 1.0)); };
+    const int first = held(std::floor(std::min(one_end, other_end)));
+    const int last = held(std::ceil(std::max(one_end, other_end)));
+    return {first, {pixels.at(first), pixels.step, last - first + 1}};
+}
+
+template <class T>
+std::vector<T> read_window(GDALRasterBandH band, GDALDataType type, const Window& x, const Window& y,
+                           const fs::path& file) {
+    std::vector<T> values(std::size_t(x.spacing.count) * y.spacing.count);
+    if (GDALRasterIO(band, GF_Read, x.offset, y.offset, x.spacing.count, y.spacing.count, values.data(),
+                     x.spacing.count, y.spacing.count, type, 0, 0) != CE_None) {
+        refuse_file(file, fmt::format("cannot read its values: {}", CPLGetLastErrorMsg()));
+    }
+    return values;
+}
+
+} // namespace
+
+Raster read_with_gdal(const fs::path& file, const std::string& variable, const Spacing& x, const Spacing& y) {
+    const QuietErrors quiet;
+    const Dataset dataset = open_raster(file, variable);
+    std::array<double, 6> map{};
+    if (GDALGetGeoTransform(dataset.get(), map.data()) != CE_None) {
+        refuse_file(file, "it does not say where its pixels lie");
+    }
+    if (map[1] <= 0 || map[2] != 0 || map[4] != 0 || map[5] == 0) {
+        refuse_file(file, "its pixels are rotated or mirrored; resample it north up, as with gdalwarp");
+    }
+    const double metres = coordinate_scale(dataset.get(), file);
+    const Window columns =
+        window_round({(map[0] + map[1] / 2) * metres, map[1] * metres, GDALGetRasterXSize(dataset.get())}, x);
+    const Window rows =
+        window_round({(map[3] + map[5] / 2) * metres, map[5] * metres, GDALGetRasterYSize(dataset.get())}, y);
+
+    GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
+    Raster raster{columns.spacing, rows.spacing, read_window<double>(band, GDT_Float64, columns, rows, file),
+                  GDALGetRasterUnitType(band)};
+    const auto valid = read_window<unsigned char>(GDALGetMaskBand(band), GDT_Byte, columns, rows, file);
+    const double scale = GDALGetRasterScale(band, nullptr);
+    const double offset = GDALGetRasterOffset(band, nullptr);
+    for (std::size_t pixel = 0; pixel < valid.size(); ++pixel) {
+        raster.values[pixel] = valid[pixel] != 0 ? raster.values[pixel] * scale + offset : maths::not_a_number;
+    }
+    if (raster.y.step < 0) {
+        flip_rows(raster);
+        raster.y = {raster.y.at(raster.y.count - 1), -raster.y.step, raster.y.count};
+    }
+    return raster;
+}
+
+} // namespace lockstep

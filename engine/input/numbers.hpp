@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lockstep {
+
+/// A number as programs and spreadsheets write it, Fortran's `1.0D-3` included. "NaN" is read as NaN.
+std::optional<double> parse_data_number(std::string_view word, char decimal_mark = '.');
+
+/// Throws an InputError that starts `file:line:`. Lines count from 1.
+[[noreturn]] void refuse_line(const std::filesystem::path& file, std::size_t line, const std::string& cause);
+[[noreturn]] void refuse_file(const std::filesystem::path& file, const std::string& cause);
+
+} // namespace lockstep

@@ -1,0 +1,219 @@
+#include "engine/input/table.hpp"
+
+#include "engine/input/numbers.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/units.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace lockstep {
+namespace {
+
+using Cells = std::vector<std::string>;
+
+struct Line {
+    std::size_t number;
+    std::string_view text;
+};
+
+/// How the cells of a line are set apart. A space stands for any run of spaces and tabs.
+struct Dialect {
+    char separator = ',';
+
+    [[nodiscard]] char decimal_mark() const { return separator == ',' ? '.' : ','; }
+
+    /// The cells without their quotes, and without the empty ones that a spreadsheet leaves at the end.
+    [[nodiscard]] Cells cells(std::string_view line) const {
+        Cells found(1);
+        bool quoted = false;
+        for (const char letter : line) {
+            if (letter == '"') {
+                quoted = !quoted;
+            } else if (quoted || (letter != separator && (separator != ' ' || letter != '\t'))) {
+                found.back() += letter;
+            } else if (separator != ' ' || !found.back().empty()) {
+                found.emplace_back();
+            }
+        }
+        for (auto& cell : found) {
+            cell = std::string(trimmed(with_plain_signs(cell)));
+        }
+        while (!found.empty() && found.back().empty()) {
+            found.pop_back();
+        }
+        return found;
+    }
+
+    [[nodiscard]] std::size_t count_numbers(std::string_view line) const {
+        const Cells all = cells(line);
+        return std::count_if(all.begin(), all.end(), [&](const auto& cell) { return number(cell).has_value(); });
+    }
+
+    [[nodiscard]] std::optional<double> number(std::string_view cell) const {
+        return parse_data_number(cell, decimal_mark());
+    }
+
+    /// A row of data starts with a number, or has nothing else in its first cell.
+    [[nodiscard]] bool is_data(std::string_view line) const {
+        const Cells all = cells(line);
+        return !all.empty() && (number(all[0]) || (all[0].empty() && count_numbers(line) > 0));
+    }
+};
+
+std::vector<Line> lines_with_content(const std::string& text) {
+    std::vector<Line> lines;
+    std::size_t number = 0;
+    for (const auto line : split(text, '\n')) {
+        ++number;
+        if (line.find_first_not_of(" \t,;\"") != std::string_view::npos) {
+            lines.push_back({number, line});
+        }
+    }
+    return lines;
+}
+
+bool is_comment(const Line& line) {
+    return trimmed(line.text).starts_with('#');
+}
+
+/// The separator that finds numbers in the most of the last lines. In a tie the comma loses, since it may be a decimal
+/// mark; a space wins only where the others fail.
+Dialect find_dialect(const std::vector<Line>& lines) {
+    const auto sample = std::span(lines).last(std::min<std::size_t>(lines.size(), 50));
+    Dialect best;
+    std::ptrdiff_t most = 0;
+    for (const char separator : {';', '\t', ',', ' '}) {
+        const Dialect dialect{separator};
+        const auto rows = std::count_if(sample.begin(), sample.end(),
+                                        [&](const Line& line) { return dialect.count_numbers(line.text) > 1; });
+        if (rows > most) {
+            best = dialect;
+            most = rows;
+        }
+    }
+    return best;
+}
+
+Table::Column column_named(std::string_view heading) {
+    const std::size_t open = heading.ends_with(']') ? heading.rfind('[') : heading.find('(');
+    if (open == std::string_view::npos || !(heading.ends_with(']') || heading.ends_with(')'))) {
+        return {lower_case(heading), "", {}};
+    }
+    const auto unit = trimmed(heading.substr(open + 1, heading.size() - open - 2));
+    return {lower_case(trimmed(heading.substr(0, open))), std::string(unit == "-" ? units::none : unit), {}};
+}
+
+std::vector<Table::Column> columns_of(std::string_view header, const Dialect& dialect) {
+    header.remove_prefix(is_comment({0, header}) ? header.find('#') + 1 : 0); // as numpy's savetxt writes it
+    Cells headings;
+    for (const auto& cell : dialect.cells(header)) {
+        if (dialect.separator == ' ' && !headings.empty() && (cell.starts_with('[') || cell.starts_with('('))) {
+            headings.back() += cell;
+        } else {
+            headings.push_back(cell);
+        }
+    }
+    std::vector<Table::Column> columns;
+    std::transform(headings.begin(), headings.end(), std::back_inserter(columns), column_named);
+    return columns;
+}
+
+/// The last line before the numbers that is no comment or, if all are, the last comment.
+const Line* find_header(std::span<const Line> preamble) {
+    const auto found = std::find_if_not(preamble.rbegin(), preamble.rend(), is_comment);
+    if (found != preamble.rend()) {
+        return &*found;
+    }
+    return preamble.empty() ? nullptr : &preamble.back();
+}
+
+void add_row(Table& table, const Line& line, const Dialect& dialect) {
+    const Cells cells = dialect.cells(line.text.substr(0, line.text.find('#')));
+    if (cells.size() != table.columns.size()) {
+        refuse_line(table.file, line.number,
+                    fmt::format("expected {} values, found {} in {}", table.columns.size(), cells.size(),
+                                in_quotes(line.text)));
+    }
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+        const auto number = dialect.number(cells[column]);
+        if (!number || std::isnan(*number)) {
+            refuse_line(table.file, line.number,
+                        fmt::format("expected a number in column {}, found {}", column + 1, in_quotes(cells[column])));
+        }
+        table.columns[column].values.push_back(*number);
+    }
+    table.lines.push_back(line.number);
+}
+
+/// With both "1,200" and "3.5" in a table, one of the two marks separates thousands, and which would be a guess.
+void require_one_decimal_mark(const Table& table, std::span<const Line> rows, const Dialect& dialect) {
+    const auto first_with = [&](char mark) {
+        return std::find_if(rows.begin(), rows.end(), [&](const Line& line) {
+            return line.text.substr(0, line.text.find('#')).find(mark) != std::string_view::npos;
+        });
+    };
+    if (dialect.separator != ',' && first_with(',') != rows.end() && first_with('.') != rows.end()) {
+        refuse_line(table.file, std::max(first_with(',')->number, first_with('.')->number),
+                    "the numbers have both commas and points; use one decimal mark and no thousands separator");
+    }
+}
+
+} // namespace
+
+std::vector<double> Table::values_in(std::size_t column, const std::string& unit,
+                                     const std::optional<std::string>& stated_unit) const {
+    const Column& source = columns.at(column);
+    if (source.unit.empty() && !stated_unit && unit != units::none) {
+        refuse_file(file, fmt::format("column {} has no unit; give it in a header, as in \"{} [{}]\"", column + 1,
+                                      source.name.empty() ? "name" : source.name, unit));
+    }
+    std::vector<double> values = source.values;
+    const Conversion convert = conversion_for({file, stated_unit, {}}, source.unit, unit);
+    std::transform(values.begin(), values.end(), values.begin(), convert);
+    return values;
+}
+
+void Table::require_rising(std::size_t column) const {
+    const auto& values = columns.at(column).values;
+    const auto before = std::adjacent_find(values.begin(), values.end(), std::greater_equal<>());
+    if (before != values.end()) {
+        refuse_line(file, lines[before - values.begin() + 1],
+                    fmt::format("column {} must rise, but {} follows {}", column + 1, before[1], before[0]));
+    }
+}
+
+Table read_table(const std::filesystem::path& file) {
+    const std::string text = read_text(file);
+    const std::vector<Line> lines = lines_with_content(text);
+    const Dialect dialect = find_dialect(lines);
+    const auto first = std::find_if(lines.begin(), lines.end(), [&](const Line& l) { return dialect.is_data(l.text); });
+    if (first == lines.end()) {
+        refuse_file(file, "there are no rows of numbers, separated by commas, semicolons, tabs or spaces");
+    }
+    const Line* header = find_header({lines.begin(), first});
+    Table table{file, header != nullptr ? columns_of(header->text, dialect) : std::vector<Table::Column>(), {}};
+    if (header != nullptr && dialect.count_numbers(header->text) > 0 && !is_comment(*header)) {
+        add_row(table, *header, dialect); // a first row with a slip in it, which this names
+    }
+    if (header == nullptr || (is_comment(*header) && table.columns.size() != dialect.cells(first->text).size())) {
+        table.columns.assign(dialect.cells(first->text).size(), {});
+    }
+    for (auto line = first; line != lines.end(); ++line) {
+        if (!is_comment(*line)) {
+            add_row(table, *line, dialect);
+        }
+    }
+    require_one_decimal_mark(table, {first, lines.end()}, dialect);
+    return table;
+}
+
+Table read_two_columns(const std::filesystem::path& file) {
+    Table table = read_table(file);
+    if (table.columns.size() != 2) {
+        refuse_file(file, fmt::format("expected two columns, found {}", table.columns.size()));
+    }
+    return table;
+}
+
+} // namespace lockstep

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/scenario/input_file.hpp"
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+/// A text table of numbers.
+struct Table {
+    struct Column {
+        std::string name; ///< in lower case, without its unit; empty if the table has no header
+        std::string unit;
+        std::vector<double> values;
+    };
+
+    std::filesystem::path file;
+    std::vector<Column> columns;
+    std::vector<std::size_t> lines; ///< of the file, for each row
+
+    /// A column converted to `unit`. `stated_unit` is the scenario's word on it, for a header that gives none.
+    [[nodiscard]] std::vector<double> values_in(std::size_t column, const std::string& unit,
+                                                const std::optional<std::string>& stated_unit = std::nullopt) const;
+
+    void require_rising(std::size_t column) const;
+};
+
+/// Reads columns that are separated by commas, semicolons, tabs or spaces. The header is the last line before the
+/// numbers, and gives units as `x [m]` or `x (m)`. Titles, `#` comments and empty rows are passed over.
+Table read_table(const std::filesystem::path& file);
+
+/// A table of an abscissa and a value, and at least one row.
+Table read_two_columns(const std::filesystem::path& file);
+
+} // namespace lockstep

@@ -1,0 +1,2 @@
+add_library(lockstep_model INTERFACE)
+target_link_libraries(lockstep_model INTERFACE lockstep_compute lockstep_scenario)

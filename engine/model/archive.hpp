@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+/// A checkpoint that is being saved or restored. One function serves for both: it names each item of its state, and
+/// the archive either reads or writes it. Names may hold slashes, to group items.
+class Archive {
+public:
+    virtual ~Archive() = default;
+
+    [[nodiscard]] virtual bool is_restoring() const = 0;
+
+    /// A restored array takes the stored length.
+    virtual void array(const std::string& name, std::vector<float>& values) = 0;
+    virtual void array(const std::string& name, std::vector<double>& values) = 0;
+    virtual void array(const std::string& name, std::vector<std::int64_t>& values) = 0;
+    virtual void text(const std::string& name, std::string& text) = 0;
+
+    /// An array whose length is known. A stored one of another length is an error.
+    template <class T>
+    void array(const std::string& name, std::vector<T>& values, std::size_t length) {
+        array(name, values);
+        if (values.size() != length) {
+            refuse(name + " has " + std::to_string(values.size()) + " values, not " + std::to_string(length));
+        }
+    }
+
+    template <class T>
+    void number(const std::string& name, T& value) {
+        std::vector<T> values{value};
+        array(name, values, 1);
+        value = values[0];
+    }
+
+    /// Throws an InputError that names the checkpoint.
+    [[noreturn]] virtual void refuse(const std::string& cause) const = 0;
+};
+
+} // namespace lockstep

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "engine/scenario/keys.hpp"
+
+namespace lockstep {
+
+/// A module's headline scenario, cut down to be timed, with what its method needs at the least.
+struct Benchmark {
+    std::string name;
+    std::string scenario;                   ///< as YAML
+    std::vector<std::string> overrides;     ///< as for `--set`; they must leave an `expect` that checks the answer
+    std::vector<std::string> cpu_overrides; ///< further ones, for a size that a CPU can finish
+
+    double words_per_item = 0; ///< numbers that are moved to or from memory, per item and step
+    double operations_per_item = 0;
+    double launches_per_step = 0;
+
+    // In items times steps, per second.
+    double gpu_single_target = 0;
+    double gpu_double_target = 0;
+    double cpu_core_target = 0;
+};
+
+/// One kind of physics.
+struct Module {
+    std::string name;
+    std::string item; ///< what its work is counted in, such as "cell"
+    Precision default_precision = Precision::float32;
+    Shape keys;          ///< of `model`
+    std::string starter; ///< a short scenario that runs in seconds
+    Benchmark benchmark;
+
+    /// Reads `model`, quickly. Even after errors it returns a problem, which can then only list its outputs.
+    std::function<std::unique_ptr<Problem>(Node& model, Reading& reading)> read;
+};
+
+} // namespace lockstep

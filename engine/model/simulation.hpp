@@ -1,0 +1,58 @@
+#pragma once
+
+#include "engine/model/archive.hpp"
+#include "engine/model/schedule.hpp"
+#include "engine/model/sink.hpp"
+
+#include <algorithm>
+
+namespace lockstep {
+
+struct Progress {
+    Instant now;
+    double share = 0; ///< of the whole run
+    bool done = false;
+};
+
+/// A problem under way on one back end. The engine calls `publish`, then `advance` and `publish` in turn until it is
+/// done, then `state` and `finish`. Where batches end never changes a result.
+class Simulation {
+public:
+    virtual ~Simulation() = default;
+
+    [[nodiscard]] virtual Progress progress() const = 0;
+
+    /// Runs one batch, of about `BatchPacer::seconds`.
+    virtual void advance() = 0;
+
+    /// Hands out what has fallen due. Throws a RunFailure, after handing out what it has, if the run cannot go on.
+    virtual void publish(Sink& sink) = 0;
+
+    /// Hands out what belongs to the end: the last sample and frame, curves and results. A run that is extended goes
+    /// on from the state before this, so that its old end leaves no trace.
+    virtual void finish(Sink& sink) = 0;
+
+    /// Saves or restores the whole state, in a form that depends on no back end. It follows `start` or `publish`.
+    virtual void state(Archive& archive) = 0;
+
+    /// The bytes that it holds on its back end.
+    [[nodiscard]] virtual std::size_t allocated_bytes() const = 0;
+};
+
+/// Finds how many steps make a batch: long enough to hide the host's work, short enough for a prompt stop.
+class BatchPacer {
+public:
+    static constexpr double seconds = 0.1;
+
+    [[nodiscard]] std::int64_t steps() const { return steps_; }
+
+    void record(std::int64_t steps_done, double seconds_taken) {
+        const double fitting = double(steps_done) * seconds / std::max(seconds_taken, 1e-6);
+        steps_ = std::int64_t(std::clamp(fitting, 1.0, 8 * double(steps_)));
+    }
+
+private:
+    std::int64_t steps_ = 1;
+};
+
+} // namespace lockstep

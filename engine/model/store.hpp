@@ -1,0 +1,95 @@
+#pragma once
+
+#include "engine/compute/execution.hpp"
+#include "engine/compute/failure.hpp"
+#include "engine/model/archive.hpp"
+#include "engine/model/schedule.hpp"
+#include "engine/model/sink.hpp"
+#include "engine/scenario/input_error.hpp"
+
+#include <functional>
+#include <optional>
+
+/// The contract between a run and the place where it is kept. A store fails with a RunFailure, and refuses what it is
+/// given to read with an InputError.
+namespace lockstep {
+
+struct Result {
+    std::string name;
+    double value = 0;
+    std::string unit;
+};
+
+/// How one expectation came out.
+struct Verdict {
+    std::string name;
+    std::string unit;
+    std::string source;
+    bool passed = false;
+    std::string why_undefined;      ///< empty if there is something to judge
+    std::optional<double> computed; ///< the result, or a curve's rms difference from its reference
+
+    std::optional<double> value;
+    std::optional<double> within; ///< absolute
+    std::optional<double> min;
+    std::optional<double> max;
+    Curve reference; ///< empty for a result
+};
+
+struct Timing {
+    double setup = 0;
+    double stepping = 0;
+    double output = 0; ///< that the run waited for
+};
+
+struct Summary {
+    enum class Status : std::uint8_t { running, finished, stopped, failed };
+
+    Status status = Status::running;
+    std::string failure;
+    std::string title;
+    std::string physics;
+    Execution execution;
+    std::string device;
+    Instant now;
+    std::vector<Result> results;
+    std::vector<Verdict> verdicts;
+    std::vector<std::string> warnings;
+    Timing timing;
+    std::string item; ///< what `items_per_second` counts, times steps
+    double items_per_second = 0;
+    double bytes_per_item = 0;
+};
+
+using StateFunction = std::function<void(Archive&)>;
+
+class Store : public Recorder {
+public:
+    /// Restores the last checkpoint through `state`, and returns whether there is one. It changes nothing stored.
+    virtual bool restore(const StateFunction& state) = 0;
+
+    /// Drops what was recorded after the restored checkpoint, or everything if there was none.
+    virtual void begin(const Summary& summary) = 0;
+
+    virtual void checkpoint(const StateFunction& state, const Summary& summary) = 0;
+
+    /// Brings what was recorded into its final form.
+    virtual void close() = 0;
+
+    virtual void summarise(const Summary& summary) = 0;
+};
+
+/// Keeps nothing, for runs of which only the summary is wanted.
+class NoStore final : public Store {
+public:
+    void frame(Frame /*frame*/) override {}
+    void samples(std::size_t /*group*/, const std::vector<double>& /*rows*/) override {}
+    void curve(const std::string& /*name*/, Curve /*curve*/) override {}
+    bool restore(const StateFunction& /*state*/) override { return false; }
+    void begin(const Summary& /*summary*/) override {}
+    void checkpoint(const StateFunction& /*state*/, const Summary& /*summary*/) override {}
+    void close() override {}
+    void summarise(const Summary& /*summary*/) override {}
+};
+
+} // namespace lockstep

@@ -1,0 +1,55 @@
+#include "engine/run/benchmark.hpp"
+
+#include "engine/scenario/yaml.hpp"
+
+namespace lockstep {
+namespace {
+
+Node scenario_for(const Benchmark& benchmark, const Execution& execution) {
+    Node document = parse_yaml({benchmark.name, benchmark.scenario});
+    apply_overrides(document, benchmark.overrides);
+    if (execution.backend == Backend::cpu) {
+        apply_overrides(document, benchmark.cpu_overrides);
+    }
+    apply_overrides(document, {"output.fields=none", std::string("precision=") + name_of(execution.precision)});
+    return document;
+}
+
+double target_for(const Benchmark& benchmark, const Execution& execution) {
+    const bool single = execution.precision == Precision::float32;
+    if (execution.backend == Backend::cuda) {
+        return single ? benchmark.gpu_single_target : benchmark.gpu_double_target;
+    }
+    return single ? benchmark.cpu_core_target * execution.threads : 0;
+}
+
+/// The least seconds for one item and step: by memory, by arithmetic or by launches, whichever is the most.
+double floor_for(const Benchmark& benchmark, const Measurement& measured, Precision precision) {
+    const Ceilings& ceilings = measured.ceilings;
+    return std::max({benchmark.words_per_item * double(bytes_of(precision)) / ceilings.bytes_per_second,
+                     benchmark.operations_per_item / ceilings.operations_per_second,
+                     benchmark.launches_per_step * ceilings.seconds_per_launch / measured.items});
+}
+
+} // namespace
+
+Measurement measure_benchmark(const Module& module, const Execution& execution, const Runner& run) {
+    const std::vector<Module> modules{module};
+    Reading reading(scenario_for(module.benchmark, execution), {});
+    const Plan plan = read_plan(reading, modules, {execution.backend, execution.threads});
+
+    Measurement measured;
+    measured.benchmark = module.benchmark.name;
+    measured.ceilings = execution.backend == Backend::cuda
+                            ? measure_gpu_ceilings(execution.precision)
+                            : measure_cpu_ceilings(execution.precision, execution.threads);
+    NoStore nowhere;
+    measured.summary = run(plan, nowhere);
+    measured.items = plan.problem->estimate().items;
+    measured.target = target_for(module.benchmark, execution);
+    measured.share_of_ceiling =
+        floor_for(module.benchmark, measured, execution.precision) * measured.summary.items_per_second;
+    return measured;
+}
+
+} // namespace lockstep

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "engine/run/plan.hpp"
+
+namespace lockstep {
+
+/// The sink of a run. It passes arrays on to a recorder, and keeps what measures, expectations and the summary need.
+class Collector final : public Sink {
+public:
+    using WarningHandler = std::function<void(const std::string&)>;
+
+    Collector(const Plan& plan, Recorder& recorder, WarningHandler on_warning);
+
+    void frame(Frame frame) override { recorder_.frame(std::move(frame)); }
+    void samples(std::size_t group, const std::vector<double>& rows) override;
+    void curve(const std::string& name, Curve curve) override;
+    void result(const std::string& name, double value) override;
+    void warning(const std::string& text) override;
+
+    void state(Archive& archive);
+
+    /// Adds the measures to the results, and puts those and the verdicts into the summary.
+    void conclude(Summary& summary);
+
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+    const Plan& plan_;
+    Recorder& recorder_;
+    WarningHandler on_warning_;
+    Findings findings_;
+    std::vector<std::string> warnings_;
+};
+
+} // namespace lockstep

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+
+namespace lockstep {
+
+/// Where the user wants a run to be.
+struct Request {
+    std::optional<Backend> backend; ///< none for the GPU if it can be used, and else the CPU
+    int threads = 0;                ///< 0 for all usable cores
+};
+
+/// Where it will be.
+struct Placement {
+    Execution execution;
+    std::string device;
+    std::string reason;
+    Memory memory;
+};
+
+/// Throws a RunFailure, with the size needed, if the run fits nowhere that it may be.
+Placement place(const Problem& problem, const RunSettings& settings, const Request& request);
+
+} // namespace lockstep

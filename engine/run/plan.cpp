@@ -1,0 +1,171 @@
+#include "engine/run/plan.hpp"
+
+#include "engine/compute/stopwatch.hpp"
+#include "engine/run/expectations.hpp"
+#include "engine/run/schedule_keys.hpp"
+#include "engine/scenario/collections.hpp"
+#include "engine/scenario/input_file.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/yaml.hpp"
+
+#include <fmt/core.h>
+#include <sstream>
+
+namespace lockstep {
+namespace {
+
+/// The keys at the top of a scenario that need no module to be read.
+struct Heading {
+    std::string title;
+    const Module* module = nullptr;
+    std::string cost;
+    std::int64_t seed = 1;
+    std::optional<Precision> precision;
+};
+
+void read_parameters(Node& node, Heading& /*heading*/, Reading& reading) {
+    require_map(node, reading);
+    for (const Node& parameter : node.children) {
+        if (!is_formula_name(parameter.key) || parameter.key.find('.') != std::string::npos) {
+            reading.error({parameter.key_place, parameter.path, "a formula could not use this name",
+                           "use letters, digits and _, start with a letter, and leave pi alone"});
+        }
+        double value = maths::not_a_number;
+        reading.attempt(parameter, [&] { value = read_quantity(parameter, units::any, reading); });
+        reading.define_parameter(parameter.key, value);
+    }
+}
+
+Type<Heading> heading_keys(const std::vector<Module>& modules) {
+    std::vector<std::pair<std::string, const Module*>> names;
+    names.reserve(modules.size());
+    for (const Module& module : modules) {
+        names.emplace_back(module.name, &module);
+    }
+    const Type<Heading> parameters{named(quantity(units::any)).shape, read_parameters};
+    const auto precision = choice<Precision>({{"single", Precision::float32}, {"double", Precision::float64}});
+
+    Keys<Heading> keys;
+    keys.add("title", &Heading::title, text()).optional().help("What the scenario is about.");
+    keys.add("physics", &Heading::module, choice(names)).help("The module that runs it.");
+    keys.add("cost", &Heading::cost, word(cost_classes())).optional().help("Its class for verify --cost.");
+    keys.add("parameters", parameters).optional().help("Named values for formulas and --set.");
+    keys.add("seed", &Heading::seed, count()).otherwise("1").help("The same seed gives the same run.");
+    keys.add("precision", &Heading::precision, precision).help("Each module has its own default.");
+    keys.add("time", read_later<Heading>()).otherwise("{}").help("The length of the run, and its step.");
+    keys.add("model", read_later<Heading>()).help("The module's own keys.");
+    keys.add("output", read_later<Heading>()).otherwise("{}").help("What is written, and how often.");
+    keys.add("measure", read_later<Heading>()).optional().help("Results that are made from series and curves.");
+    keys.add("expect", read_later<Heading>()).optional().help("References that the results are checked against.");
+    return keys.section();
+}
+
+Heading read_heading(Reading& reading, const std::vector<Module>& modules) {
+    Node& document = reading.document();
+    if (!document.is_map()) {
+        reading.error(document,
+                      "expected a scenario, with keys such as physics and model, found " + document.described());
+        reading.throw_if_errors();
+    }
+    if (const Node* sweep = document.find("sweep")) {
+        reading.error({sweep->key_place, sweep->path, "this version cannot run sweeps", "run each row with --set"});
+        document.erase("sweep");
+    }
+    Heading heading;
+    heading_keys(modules).read(document, heading, reading);
+    if (heading.module == nullptr || document.find("model") == nullptr) {
+        reading.throw_if_errors();
+    }
+    return heading;
+}
+
+void read_checks(Plan& plan, Reading& reading) {
+    Catalogue catalogue(plan.outputs);
+    if (Node* node = reading.document().find("measure")) {
+        reading.attempt(*node, [&] { plan.measures = read_measures(*node, catalogue, reading); });
+    }
+    if (Node* node = reading.document().find("expect")) {
+        reading.attempt(*node, [&] { plan.expectations = read_expectations(*node, catalogue, reading); });
+    }
+    plan.wanted_curves = catalogue.wanted();
+}
+
+/// An input counts by its hash, so it may be moved.
+void list_lasting_values(const Node& node, std::ostream& list) {
+    if (may_change_on_resume(node.path)) {
+        return;
+    }
+    if (node.is_scalar()) {
+        list << node.path << '=' << trimmed(node.text) << '\n';
+    }
+    for (const Node& child : node.children) {
+        if (child.key != "file" || node.find("sha256") == nullptr) {
+            list_lasting_values(child, list);
+        }
+    }
+}
+
+std::string fingerprint_of(const Node& document) {
+    std::stringstream list;
+    list_lasting_values(document, list);
+    return sha256_of(list);
+}
+
+} // namespace
+
+bool may_change_on_resume(const std::string& path) {
+    return path == "title" || path == "time.end" || path == "time.steps" || path.starts_with("output.checkpoint");
+}
+
+const std::vector<std::string>& cost_classes() {
+    static const std::vector<std::string> classes{"quick", "slow", "gpu"};
+    return classes;
+}
+
+void apply_overrides(Node& document, const std::vector<std::string>& assignments) {
+    if (!document.is_map()) {
+        return; // it is no scenario, which reading it will say
+    }
+    for (const std::string& assignment : assignments) {
+        apply_override(document, assignment);
+        const auto path = trimmed(std::string_view(assignment).substr(0, assignment.find('=')));
+        if (path == "time.end" || path == "time.steps") {
+            document.find("time")->erase(path == "time.end" ? "steps" : "end");
+        }
+    }
+}
+
+Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Request& request) {
+    const Stopwatch watch;
+    const Heading heading = read_heading(reading, modules);
+    Plan plan;
+    plan.title = heading.title;
+    plan.module = heading.module;
+    plan.settings.seed = heading.seed;
+    plan.settings.precision = heading.precision.value_or(heading.module->default_precision);
+    if (!heading.precision) {
+        reading.fill("precision", name_of(plan.settings.precision));
+    }
+
+    plan.problem = plan.module->read(*reading.document().find("model"), reading);
+    plan.outputs = plan.problem->outputs();
+    read_time(plan.problem->timekeeping(), plan.settings, reading);
+    plan.checkpoint_every = read_output(plan.problem->timekeeping(), plan.outputs, plan.settings, reading);
+    read_checks(plan, reading);
+    try {
+        plan.placement = place(*plan.problem, plan.settings, request);
+    } catch (const RunFailure&) {
+        reading.throw_if_errors(); // a wrong value may be what made it too large
+        throw;
+    }
+    plan.problem->prepare(plan.settings, reading);
+    reading.throw_if_errors();
+
+    plan.warnings = reading.warnings();
+    plan.scenario = to_yaml(reading.document());
+    plan.fingerprint = fingerprint_of(reading.document());
+    plan.seconds_to_read = watch.seconds();
+    return plan;
+}
+
+} // namespace lockstep

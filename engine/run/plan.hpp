@@ -1,0 +1,41 @@
+#pragma once
+
+#include "engine/model/module.hpp"
+#include "engine/run/measures.hpp"
+#include "engine/run/placement.hpp"
+
+namespace lockstep {
+
+/// A scenario that has passed every check, ready to run.
+struct Plan {
+    std::string title;
+    const Module* module = nullptr;
+    RunSettings settings;
+    double checkpoint_every = 0; ///< in seconds of wall-clock time
+    std::unique_ptr<Problem> problem;
+    Outputs outputs;
+    std::vector<Measure> measures;
+    std::vector<Verdict> expectations;
+    std::set<std::string> wanted_curves; ///< the series and curves that measures and expectations use
+    std::vector<std::string> warnings;
+    Placement placement;
+
+    std::string scenario;    ///< as YAML, with defaults filled in and inputs named with their hashes
+    std::string fingerprint; ///< of all in it that a resumed run must share with its checkpoint
+    double seconds_to_read = 0;
+};
+
+/// Reads and checks a scenario. Throws one InputError for all that is wrong with it, or a RunFailure if it does not
+/// fit the machine. The modules must outlive the plan.
+Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Request& request);
+
+/// Applies each `KEY=VALUE` of `--set`. Setting one of `time.end` and `time.steps` removes the other.
+void apply_overrides(Node& document, const std::vector<std::string>& assignments);
+
+/// Whether the key at this path may differ between a checkpoint and the run that goes on from it.
+bool may_change_on_resume(const std::string& path);
+
+/// The values of `cost`.
+const std::vector<std::string>& cost_classes();
+
+} // namespace lockstep

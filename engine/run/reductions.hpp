@@ -1,0 +1,36 @@
+#pragma once
+
+#include "engine/model/sink.hpp"
+
+/// Numbers made from a curve. Each is NaN where it is not defined. Values between samples are linear, NaN samples are
+/// skipped, and averages are weighted by interval.
+namespace lockstep::reductions {
+
+/// The value at `abscissa`: NaN in a gap, and outside the curve by more than rounding.
+double value_at(const Curve& curve, double abscissa);
+
+/// The part from `from` to `to`, with samples at both ends.
+Curve window(const Curve& curve, double from, double to);
+
+double mean(const Curve& curve);
+double standard_deviation(const Curve& curve);
+double rms(const Curve& curve);
+double min(const Curve& curve);
+double max(const Curve& curve);
+double range(const Curve& curve);
+double final(const Curve& curve);
+double abscissa_of_max(const Curve& curve);
+
+/// Of the least-squares line.
+double slope(const Curve& curve);
+
+/// Where the curve first reaches `level`, from either side.
+double crossing(const Curve& curve, double level);
+
+/// The peak of the spectrum, in cycles per unit of the abscissa.
+double frequency(const Curve& curve);
+
+/// The g of exp(g t) that fits the envelope: the swings of a curve that oscillates, or else its size.
+double growth_rate(const Curve& curve);
+
+} // namespace lockstep::reductions

@@ -1,0 +1,134 @@
+#include "engine/run/run.hpp"
+
+#include "engine/compute/stopwatch.hpp"
+#include "engine/run/collector.hpp"
+#include "engine/run/signals.hpp"
+#include "engine/scenario/units.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep {
+namespace {
+
+class Run {
+public:
+    Run(const Plan& plan, Store& store, const Watcher& watcher)
+        : plan_(plan), store_(store), watcher_(watcher), sink_(plan, store, watcher.on_warning),
+          items_(plan.problem->estimate().items), simulation_(plan.problem->start(plan.placement.execution)) {
+        summary_.title = plan.title;
+        summary_.physics = plan.module->name;
+        summary_.item = plan.module->item;
+        summary_.execution = plan.placement.execution;
+        summary_.device = plan.placement.device;
+        summary_.bytes_per_item = double(simulation_->allocated_bytes()) / items_;
+        store_.restore([this](Archive& archive) { state(archive); });
+        store_.begin(current_summary());
+        summary_.timing.setup += plan.seconds_to_read + watch_.lap();
+    }
+
+    Summary to_the_end() {
+        try {
+            step_until_done_or_stopped();
+            checkpoint();
+            const bool done = simulation_->progress().done;
+            if (done) {
+                simulation_->finish(sink_);
+                sink_.conclude(summary_);
+            }
+            store_.close();
+            return summarise(done ? Summary::Status::finished : Summary::Status::stopped);
+        } catch (const std::exception& failure) {
+            keep_what_can_be_kept(failure.what());
+            throw;
+        }
+    }
+
+private:
+    void step_until_done_or_stopped() {
+        Stopwatch since_checkpoint;
+        simulation_->publish(sink_);
+        while (!simulation_->progress().done && stop_signal() == 0) {
+            if (since_checkpoint.seconds() >= plan_.checkpoint_every) {
+                checkpoint();
+                since_checkpoint.lap();
+            }
+            summary_.timing.output += watch_.lap();
+            simulation_->advance();
+            summary_.timing.stepping += watch_.lap();
+            simulation_->publish(sink_);
+            if (watcher_.on_progress) {
+                watcher_.on_progress(simulation_->progress(), current_summary());
+            }
+        }
+    }
+
+    void checkpoint() {
+        store_.checkpoint([this](Archive& archive) { state(archive); }, current_summary());
+    }
+
+    void state(Archive& archive) {
+        std::string fingerprint = plan_.fingerprint;
+        archive.text("run/fingerprint", fingerprint);
+        if (fingerprint != plan_.fingerprint) {
+            archive.refuse(
+                "it belongs to another scenario; only the title, the end and the checkpoint interval may change");
+        }
+        Span end = plan_.settings.end;
+        archive.number("run/end_time", end.time);
+        archive.number("run/end_steps", end.steps);
+        archive.number("run/setup_s", summary_.timing.setup);
+        archive.number("run/stepping_s", summary_.timing.stepping);
+        archive.number("run/output_s", summary_.timing.output);
+        sink_.state(archive);
+        simulation_->state(archive);
+
+        const Progress progress = simulation_->progress();
+        if (progress.done && (end.time != plan_.settings.end.time || end.steps != plan_.settings.end.steps)) {
+            archive.refuse(fmt::format("the run is already at {} and step {}, so the new end must be later",
+                                       readable(progress.now.time, plan_.problem->timekeeping().unit, 6),
+                                       progress.now.steps));
+        }
+    }
+
+    const Summary& current_summary() {
+        summary_.now = simulation_->progress().now;
+        summary_.warnings = sink_.warnings();
+        const double seconds = summary_.timing.stepping;
+        summary_.items_per_second = seconds > 0 ? items_ * double(summary_.now.steps) / seconds : 0;
+        return summary_;
+    }
+
+    const Summary& summarise(Summary::Status status) {
+        summary_.status = status;
+        summary_.timing.output += watch_.lap();
+        store_.summarise(current_summary());
+        return summary_;
+    }
+
+    /// The first failure is the one to report. What cannot be closed now stays in pieces, which `resume` reads.
+    void keep_what_can_be_kept(const std::string& cause) {
+        summary_.failure = cause;
+        try {
+            summarise(Summary::Status::failed);
+            store_.close();
+        } catch (const std::exception&) { // NOLINT(bugprone-empty-catch)
+        }
+    }
+
+    Stopwatch watch_;
+    const Plan& plan_;
+    Store& store_;
+    const Watcher& watcher_;
+    Collector sink_;
+    double items_;
+    std::unique_ptr<Simulation> simulation_;
+    Summary summary_;
+};
+
+} // namespace
+
+Summary run(const Plan& plan, Store& store, const Watcher& watcher) {
+    return Run(plan, store, watcher).to_the_end();
+}
+
+} // namespace lockstep

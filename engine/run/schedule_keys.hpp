@@ -1,0 +1,14 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "engine/scenario/reading.hpp"
+
+namespace lockstep {
+
+/// Reads `time` into the settings.
+void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& reading);
+
+/// Reads `output` into the settings, which hold the end. Returns the wall-clock seconds between checkpoints.
+double read_output(const Timekeeping& timekeeping, const Outputs& outputs, RunSettings& settings, Reading& reading);
+
+} // namespace lockstep

@@ -1,0 +1,34 @@
+#include "engine/run/signals.hpp"
+
+#include <atomic>
+#include <csignal>
+
+namespace lockstep {
+namespace {
+
+std::atomic<int> first_signal{0}; // a signal handler can reach nothing but a global
+
+void note_signal(int number) {
+    int none = 0;
+    first_signal.compare_exchange_strong(none, number);
+}
+
+} // namespace
+
+void catch_stop_signals() {
+    // A second signal changes nothing: batch systems and `timeout` send one to the process and one to its group.
+    struct sigaction action {};
+    action.sa_handler = note_signal;
+    action.sa_flags = SA_RESTART;
+    for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
+        sigaction(number, &action, nullptr);
+    }
+    std::signal(SIGXFSZ, SIG_IGN); // a file past its size limit then fails like one on a full disk
+    std::signal(SIGPIPE, SIG_IGN); // a run outlives the reader of its log
+}
+
+int stop_signal() {
+    return first_signal;
+}
+
+} // namespace lockstep

@@ -1,0 +1,163 @@
+#include "engine/scenario/document.hpp"
+
+#include "engine/scenario/input_error.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/yaml.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/core.h>
+#include <utility>
+
+namespace lockstep {
+namespace {
+
+std::string path_below(const std::string& parent, const std::string& name) {
+    return parent.empty() ? name : parent + "." + name;
+}
+
+void move_to(Node& node, const Place& place) {
+    node.place = {place.source, place.line, place.column + node.place.column};
+    node.key_place = {place.source, place.line, place.column + node.key_place.column};
+    for (Node& child : node.children) {
+        move_to(child, place);
+    }
+}
+
+/// A formula is taken as it stands, so that it needs no YAML quotes inside the shell's.
+Node override_value(const std::string& text, const Place& place) {
+    Node value = text.starts_with('=') ? Node::scalar(text) : parse_yaml({place.source->name, text});
+    move_to(value, place);
+    return value;
+}
+
+/// A new parameter can have no effect, since no formula uses it. It is a slip of the hand.
+void require_known_parameter(const Node& root, std::string_view name, const std::string& assignment) {
+    std::vector<std::string> names;
+    if (const Node* parameters = root.find("parameters")) {
+        for (const Node& parameter : parameters->children) {
+            names.push_back(parameter.key);
+        }
+    }
+    if (std::find(names.begin(), names.end(), name) == names.end()) {
+        throw InputError(fmt::format("--set {}: the scenario has no parameter {}", assignment, in_quotes(name)),
+                         suggestion(name, names));
+    }
+}
+
+/// The child called `name`, which is added to a map that lacks it.
+Node& child_to_set(Node& parent, const std::string& name, const Place& place) {
+    if (Node* child = parent.find(name)) {
+        return *child;
+    }
+    if (parent.is_list()) {
+        throw InputError(fmt::format("--set {}: {} is a list of {} values, numbered from 0", place.source->text,
+                                     parent.path, parent.children.size()));
+    }
+    parent.kind = Node::Kind::map;
+    Node added;
+    added.place = place;
+    return parent.set(name, added);
+}
+
+} // namespace
+
+const Node* Node::find(std::string_view name) const {
+    if (is_list()) {
+        std::size_t index = 0;
+        const auto [end, error] = std::from_chars(name.begin(), name.end(), index);
+        return error == std::errc() && end == name.end() && index < children.size() ? &children[index] : nullptr;
+    }
+    const auto found = std::find_if(children.begin(), children.end(), [&](const Node& c) { return c.key == name; });
+    return found == children.end() ? nullptr : &*found;
+}
+
+Node* Node::find(std::string_view name) {
+    return const_cast<Node*>(std::as_const(*this).find(name));
+}
+
+const Node& Node::nearest(std::string_view dotted_path) const {
+    const Node* node = this;
+    for (const auto name : split(dotted_path, '.')) {
+        const Node* child = node->find(name);
+        if (child == nullptr) {
+            break;
+        }
+        node = child;
+    }
+    return *node;
+}
+
+Node& Node::nearest(std::string_view dotted_path) {
+    return const_cast<Node&>(std::as_const(*this).nearest(dotted_path));
+}
+
+Node& Node::set(const std::string& name, Node value) {
+    value.key = name;
+    value.key_place = value.place;
+    value.set_path(path_below(path, name));
+    Node* earlier = find(name);
+    return (earlier != nullptr ? *earlier : children.emplace_back()) = std::move(value);
+}
+
+void Node::erase(std::string_view name) {
+    std::erase_if(children, [&](const Node& child) { return child.key == name; });
+}
+
+void Node::set_path(std::string new_path) {
+    path = std::move(new_path);
+    for (std::size_t index = 0; index < children.size(); ++index) {
+        children[index].set_path(path_below(path, is_list() ? std::to_string(index) : children[index].key));
+    }
+}
+
+std::string Node::described() const {
+    if (is_scalar()) {
+        return in_quotes(text);
+    }
+    if (is_list()) {
+        return fmt::format("a list of {}", children.size());
+    }
+    return is_map() ? "a map" : "nothing";
+}
+
+Node Node::scalar(std::string text, Place place) {
+    Node node;
+    node.kind = Kind::scalar;
+    node.text = std::move(text);
+    node.place = std::move(place);
+    return node;
+}
+
+void apply_override(Node& root, const std::string& assignment) {
+    const std::size_t equals = assignment.find('=');
+    const std::string path(trimmed(assignment.substr(0, equals)));
+    const auto names = split(path, '.');
+    if (equals == std::string::npos || std::find(names.begin(), names.end(), "") != names.end()) {
+        throw InputError(fmt::format("--set {}: expected KEY=VALUE, as in --set \"time.end=20 s\"", assignment));
+    }
+    if (names.size() > 1 && names[0] == "parameters") {
+        require_known_parameter(root, names[1], assignment);
+    }
+    const auto source = std::make_shared<const Source>(Source{"--set", assignment});
+    Node value = override_value(std::string(trimmed(assignment.substr(equals + 1))), {source, 0, int(equals) + 1});
+
+    Node* parent = &root;
+    Node* target = &root;
+    for (const auto name : names) {
+        parent = std::exchange(target, &child_to_set(*target, std::string(name), {source}));
+    }
+    if (value.is_null() && parent->is_map()) {
+        if (target->place.source == source) {
+            throw InputError(fmt::format("--set {}: the scenario has no such key to remove", assignment));
+        }
+        parent->erase(names.back());
+        return;
+    }
+    value.key = target->key;
+    value.key_place = {source};
+    *target = std::move(value);
+    root.set_path("");
+}
+
+} // namespace lockstep

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep {
+
+/// A text that values come from: a scenario file, or one `--set`.
+struct Source {
+    std::string name;
+    std::string text;
+};
+
+struct Place {
+    std::shared_ptr<const Source> source;
+    int line = 0;   ///< from 0
+    int column = 0; ///< in bytes, from 0
+};
+
+/// A YAML value that knows where it was written. Maps keep their order, and keys that were given twice.
+struct Node {
+    enum class Kind : std::uint8_t { null, scalar, list, map };
+
+    Kind kind = Kind::null;
+    std::string text;           ///< of a scalar
+    std::vector<Node> children; ///< of a list or a map
+    bool quoted = false;
+    bool on_one_line = false;
+    Place place;
+
+    std::string key; ///< in its map
+    Place key_place;
+    std::string path; ///< as in `model.gauges.toe.at.0`
+
+    [[nodiscard]] bool is_null() const { return kind == Kind::null; }
+    [[nodiscard]] bool is_scalar() const { return kind == Kind::scalar; }
+    [[nodiscard]] bool is_list() const { return kind == Kind::list; }
+    [[nodiscard]] bool is_map() const { return kind == Kind::map; }
+    [[nodiscard]] bool is_formula() const { return is_scalar() && text.starts_with('='); }
+
+    /// The child of a map by its key, or of a list by its index.
+    [[nodiscard]] const Node* find(std::string_view name) const;
+    Node* find(std::string_view name);
+
+    /// The node at a dotted path below this one or, where there is none, the last one on the way there.
+    [[nodiscard]] const Node& nearest(std::string_view dotted_path) const;
+    Node& nearest(std::string_view dotted_path);
+
+    /// Puts `value` into this map, in the place of an earlier value of the same key.
+    Node& set(const std::string& name, Node value);
+    void erase(std::string_view name);
+
+    /// Gives this node its path, and all below it theirs.
+    void set_path(std::string new_path);
+
+    /// What was written here, for a message: a word in quotes, "a list", "a map" or "nothing".
+    [[nodiscard]] std::string described() const;
+
+    static Node scalar(std::string text, Place place = {});
+};
+
+/// Applies `KEY=VALUE` from the command line. A VALUE of `null` removes the key.
+void apply_override(Node& root, const std::string& assignment);
+
+} // namespace lockstep

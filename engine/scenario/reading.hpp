@@ -1,0 +1,63 @@
+#pragma once
+
+#include "engine/scenario/diagnostic.hpp"
+#include "engine/scenario/formula.hpp"
+#include "engine/scenario/input_error.hpp"
+
+#include <filesystem>
+#include <functional>
+
+namespace lockstep {
+
+/// The reading of one scenario. It gathers every error, so that all are shown at once, and fills the document with
+/// the defaults that were taken.
+class Reading {
+public:
+    /// Files that the scenario names are found from `folder`.
+    Reading(Node document, std::filesystem::path folder);
+
+    Node& document() { return document_; }
+    [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+    [[nodiscard]] const Scope& parameters() const { return parameters_; }
+    void define_parameter(const std::string& name, double value) { parameters_.constants[name] = value; }
+
+    void error(Diagnostic diagnostic);
+    void error(const Node& node, const std::string& message, const std::string& hint = {});
+
+    /// An error of the key at a dotted path. If the key was not written, the map that lacks it is shown.
+    void error(const std::string& path, const std::string& message, const std::string& hint = {});
+    void warn(const std::string& path, const std::string& message);
+
+    /// Does `work`, and takes an InputError that it throws as an error of the value. Returns whether there was none.
+    bool attempt(const Node& node, const std::function<void()>& work);
+    bool attempt(const std::string& path, const std::function<void()>& work);
+
+    /// Whether the value at `path`, and all of its parts, could be read. A check of several keys asks this first.
+    [[nodiscard]] bool is_sound(const std::string& path) const;
+    [[nodiscard]] bool has_errors() const { return !unsound_.empty(); }
+    void throw_if_errors() const;
+
+    /// Writes a default that depends on other keys into the document, as YAML.
+    void fill(const std::string& path, const std::string& yaml);
+
+    /// Notes that an error is this build's fault, not the scenario's.
+    void note_missing_library(const std::string& name) { missing_library_ = name; }
+    [[nodiscard]] const std::string& missing_library() const { return missing_library_; }
+
+    [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+private:
+    Node document_;
+    std::filesystem::path folder_;
+    Scope parameters_;
+    std::vector<Diagnostic> errors_;
+    std::vector<std::string> unsound_;
+    std::vector<std::string> warnings_;
+    std::string missing_library_;
+};
+
+/// A value written in the program, such as a default. Errors in it are shown at `place`.
+Node made_value(const std::string& yaml, const Place& place);
+
+} // namespace lockstep

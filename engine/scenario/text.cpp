@@ -1,0 +1,176 @@
+#include "engine/scenario/text.hpp"
+
+#include "engine/scenario/input_error.hpp"
+
+#include <algorithm>
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <fmt/core.h>
+#include <fstream>
+#include <iconv.h>
+#include <memory>
+#include <numeric>
+#include <sstream>
+
+namespace lockstep {
+namespace {
+
+std::string from_utf16(std::string bytes, const std::filesystem::path& file) {
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
+    std::string text(2 * bytes.size(), '\0');
+    char* in = bytes.data();
+    char* out = text.data();
+    std::size_t in_left = bytes.size();
+    std::size_t out_left = text.size();
+    if (iconv(converter.get(), &in, &in_left, &out, &out_left) == std::size_t(-1)) {
+        throw InputError(fmt::format("{}: the UTF-16 text is damaged; save it as UTF-8", file.string()));
+    }
+    text.resize(text.size() - out_left);
+    return text;
+}
+
+/// The least number of insertions, deletions and changes of one character that turn `a` into `b`.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+    std::vector<std::size_t> row(b.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const char letter : a) {
+        std::size_t diagonal = row[0]++;
+        for (std::size_t column = 1; column < row.size(); ++column) {
+            const std::size_t changed = diagonal + (letter == b[column - 1] ? 0 : 1);
+            diagonal = row[column];
+            row[column] = std::min({changed, row[column] + 1, row[column - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+std::string read_text(const std::filesystem::path& file) {
+    std::error_code ignored;
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream || std::filesystem::is_directory(file, ignored)) {
+        const char* cause = stream ? "it is a folder" : std::strerror(errno);
+        throw InputError(fmt::format("{}: cannot read the file: {}", file.string(), cause));
+    }
+    std::ostringstream contents;
+    contents << stream.rdbuf();
+    std::string text = std::move(contents).str();
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+        text = from_utf16(std::move(text), file);
+    }
+    if (text.starts_with("\xEF\xBB\xBF")) {
+        text.erase(0, 3);
+    }
+    if (text.find('\0') != std::string::npos) {
+        throw InputError(fmt::format("{}: this is not a text file in UTF-8", file.string()));
+    }
+    return replaced(replaced(std::move(text), "\r\n", "\n"), "\r", "\n");
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+    std::vector<std::string_view> parts;
+    for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+        parts.push_back(text.substr(0, end));
+        text.remove_prefix(end + 1);
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+std::vector<std::string_view> split_words(std::string_view text) {
+    const auto is_blank = [](char letter) { return letter == ' ' || letter == '\t'; };
+    std::vector<std::string_view> words;
+    for (const auto* start = text.begin(); (start = std::find_if_not(start, text.end(), is_blank)) != text.end();) {
+        const auto* end = std::find_if(start, text.end(), is_blank);
+        words.emplace_back(start, end);
+        start = end;
+    }
+    return words;
+}
+
+std::string_view trimmed(std::string_view text) {
+    const std::size_t first = text.find_first_not_of(" \t\n");
+    if (first == std::string_view::npos) {
+        return {};
+    }
+    return text.substr(first, text.find_last_not_of(" \t\n") + 1 - first);
+}
+
+std::string lower_case(std::string_view text) {
+    std::string lower(text);
+    for (char& letter : lower) {
+        letter = letter >= 'A' && letter <= 'Z' ? char(letter - 'A' + 'a') : letter;
+    }
+    return lower;
+}
+
+std::string replaced(std::string text, std::string_view old_part, std::string_view new_part) {
+    std::string result;
+    std::size_t start = 0;
+    for (std::size_t found = text.find(old_part); found != std::string::npos; found = text.find(old_part, start)) {
+        result.append(text, start, found - start).append(new_part);
+        start = found + old_part.size();
+    }
+    if (start == 0) {
+        return text;
+    }
+    return result.append(text, start);
+}
+
+std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
+    std::string text;
+    for (const auto& part : parts) {
+        text.append(&part == parts.data() ? "" : separator).append(part);
+    }
+    return text;
+}
+
+std::string with_plain_signs(std::string_view text) {
+    std::string plain(text);
+    for (const char* space : {"\u00A0", "\u2009", "\u202F"}) {
+        plain = replaced(std::move(plain), space, " ");
+    }
+    return replaced(std::move(plain), "\u2212", "-");
+}
+
+std::string in_quotes(std::string_view text) {
+    constexpr std::size_t longest = 60;
+    return fmt::format("\"{}{}\"", replaced(std::string(text.substr(0, longest)), "\n", " "),
+                       text.size() > longest ? "..." : "");
+}
+
+std::optional<double> take_number(std::string_view& text) {
+    const bool plus = text.starts_with('+') && !text.starts_with("+-");
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data() + (plus ? 1 : 0), text.data() + text.size(), value);
+    if (error != std::errc() || !std::isfinite(value)) {
+        return std::nullopt;
+    }
+    text.remove_prefix(end - text.data());
+    return value;
+}
+
+bool is_near(std::string_view word, std::string_view meant) {
+    const std::size_t allowed = std::max<std::size_t>(2, meant.size() / 3);
+    return word.size() <= meant.size() + allowed && edit_distance(lower_case(word), lower_case(meant)) <= allowed;
+}
+
+std::string suggestion(std::string_view word, const std::vector<std::string>& candidates) {
+    constexpr std::size_t most_listed = 16;
+    if (candidates.empty()) {
+        return "there is none to choose from";
+    }
+    const std::string lower = lower_case(word.substr(0, 200));
+    const auto distance = [&](const std::string& candidate) { return edit_distance(lower, lower_case(candidate)); };
+    const auto& nearest = *std::min_element(candidates.begin(), candidates.end(),
+                                            [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+    if (is_near(word, nearest) || candidates.size() > most_listed) {
+        return fmt::format("did you mean \"{}\"?", nearest);
+    }
+    return fmt::format("the choices are {}", joined(candidates, ", "));
+}
+
+} // namespace lockstep

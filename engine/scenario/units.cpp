@@ -1,0 +1,156 @@
+#include "engine/scenario/units.hpp"
+
+#include "engine/compute/maths.hpp"
+#include "engine/scenario/input_error.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/unit_system.hpp"
+
+#include <algorithm>
+#include <array>
+#include <fmt/core.h>
+
+namespace lockstep {
+namespace {
+
+/// A logarithmic unit, as an offset from the one in which its kind is stored. UDUNITS lacks or misreads these.
+struct Level {
+    std::string_view symbol;
+    std::string_view stored_as;
+    double offset;
+};
+
+constexpr double dipole_gain = 2.15; // dBi, of a half-wave dipole
+constexpr std::array<Level, 7> levels{{{"dB", "dB", 0},
+                                       {"dBi", "dBi", 0},
+                                       {"dBd", "dBi", dipole_gain},
+                                       {"dBm", "dBm", 0},
+                                       {"dBW", "dBm", 30},
+                                       {"dBuV/m", "dBuV/m", 0},
+                                       {"dB\u00B5V/m", "dBuV/m", 0}}};
+
+const Level* find_level(std::string_view unit) {
+    const auto* found = std::find_if(levels.begin(), levels.end(), [&](const Level& l) { return l.symbol == unit; });
+    return found == levels.end() ? nullptr : found;
+}
+
+InputError mismatch(std::string_view from, std::string_view to) {
+    return InputError(fmt::format("expected {}, but the unit is {}", kind_of_quantity(to), in_quotes(from)));
+}
+
+/// What one of `from` is in `to`. Radians count as a dimension, except between frequencies and spins.
+double ratio_of(std::string_view from, std::string_view to) {
+    const UnitMeaning given = meaning_of(from);
+    const UnitMeaning wanted = meaning_of(to);
+    if (given.powers != wanted.powers) {
+        throw mismatch(from, to);
+    }
+    const double ratio = given.scale / wanted.scale;
+    if (given.radians == wanted.radians) {
+        return ratio;
+    }
+    if (to == units::frequency && given.radians == 1) {
+        return ratio / (2 * maths::pi);
+    }
+    if (to == "rad/s" && given.radians == 0) {
+        return from.ends_with("Hz") ? ratio * 2 * maths::pi : ratio;
+    }
+    throw mismatch(from, to);
+}
+
+} // namespace
+
+std::optional<Quantity> split_quantity(std::string_view text) {
+    const std::string plain = with_plain_signs(text);
+    std::string_view rest = trimmed(plain);
+    const auto number = take_number(rest);
+    if (!number) {
+        return std::nullopt;
+    }
+    return Quantity{*number, std::string(trimmed(rest))};
+}
+
+Conversion::Conversion(std::string_view from, std::string_view to) {
+    if (from == to) {
+        return;
+    }
+    if (const Level* level = find_level(from)) {
+        if (level->stored_as != to && !to.empty()) {
+            throw mismatch(from, to);
+        }
+        offset_ = level->offset;
+    } else if (to == "dBm" && meaning_of(from).powers == meaning_of("mW").powers) {
+        scale_ = ratio_of(from, "mW");
+        to_decibels_ = true;
+    } else if (is_level(to)) {
+        throw mismatch(from, to);
+    } else if (to.empty() && from.ends_with("eV")) {
+        scale_ = ratio_of(from, "eV");
+    } else {
+        scale_ = to.empty() ? meaning_of(from).scale : ratio_of(from, to);
+        offset_ = meaning_of(from).offset;
+    }
+}
+
+double Conversion::operator()(double value) const {
+    return to_decibels_ ? 10 * std::log10(of_difference(value)) : of_difference(value) + offset_;
+}
+
+double Conversion::of_difference(double value) const {
+    // Dividing by 1000 is exactly rounded, so 21 mm is the same number as 0.021 m. Multiplying by 0.001 is not.
+    const double divisor = std::round(1 / scale_);
+    return std::abs(divisor * scale_ - 1) < 1e-15 ? value / divisor : value * scale_;
+}
+
+bool is_level(std::string_view unit) {
+    return find_level(unit) != nullptr;
+}
+
+std::string kind_of_quantity(std::string_view unit) {
+    constexpr std::array<std::pair<std::string_view, const char*>, 9> kinds{{{units::none, "a plain number"},
+                                                                             {units::any, "a number"},
+                                                                             {units::length, "a length"},
+                                                                             {units::area, "an area"},
+                                                                             {units::volume, "a volume"},
+                                                                             {units::time, "a time"},
+                                                                             {units::frequency, "a frequency"},
+                                                                             {units::speed, "a speed"},
+                                                                             {units::angle, "an angle"}}};
+    const auto* found = std::find_if(kinds.begin(), kinds.end(), [&](const auto& kind) { return kind.first == unit; });
+    return found != kinds.end() ? found->second : fmt::format("a value in {}", unit);
+}
+
+std::string unit_ratio(const std::string& numerator, const std::string& denominator) {
+    if (denominator == units::none) {
+        return numerator;
+    }
+    if (numerator == denominator) {
+        return units::none;
+    }
+    const bool compound = denominator.find_first_of(" /") != std::string::npos;
+    return compound ? fmt::format("{}/({})", numerator, denominator) : fmt::format("{}/{}", numerator, denominator);
+}
+
+std::string readable(double value, std::string_view unit, int digits) {
+    constexpr std::array<std::string_view, 12> prefixed{"m",  "s", "Hz", "V",  "A",   "N",
+                                                        "Pa", "W", "J",  "eV", "ohm", "B"};
+    constexpr std::array<const char*, 10> prefixes{"f", "p", "n", "u", "m", "", "k", "M", "G", "T"};
+    constexpr int no_prefix = 5;
+    if (unit == units::angle) {
+        return readable(value * 180 / maths::pi, "deg", digits);
+    }
+    int thousands = 0;
+    if (std::find(prefixed.begin(), prefixed.end(), unit) != prefixed.end() && std::isnormal(value)) {
+        const int largest = unit == units::time ? 0 : unit == units::length ? 1 : 4;
+        const double rounded_up = std::abs(value) * (1 + 0.5 * std::pow(10.0, -digits));
+        thousands = std::clamp(int(std::floor(std::log10(rounded_up) / 3)), -no_prefix, largest);
+    }
+    const double scaled = value / std::pow(1000.0, thousands);
+    const bool whole = std::abs(scaled) >= std::pow(10.0, digits) && std::abs(scaled) < 1e10;
+    const std::string number = whole ? fmt::format("{:.0f}", scaled) : fmt::format("{:.{}g}", scaled, digits);
+    if (unit.empty() || unit == units::none) {
+        return number;
+    }
+    return fmt::format("{} {}{}", number, prefixes[no_prefix + thousands], unit);
+}
+
+} // namespace lockstep

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/scenario/document.hpp"
+
+#include <filesystem>
+
+namespace lockstep {
+
+/// The one YAML document of a text, with aliases and merge keys expanded.
+Node parse_yaml(Source source);
+Node read_yaml(const std::filesystem::path& file);
+
+std::string to_yaml(const Node& root);
+
+} // namespace lockstep

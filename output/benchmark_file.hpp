@@ -1,0 +1,12 @@
+#pragma once
+
+#include "engine/model/measurement.hpp"
+
+#include <filesystem>
+
+namespace lockstep {
+
+/// Writes the figures of `lockstep bench` as JSON.
+void write_benchmarks(const std::filesystem::path& file, const std::vector<Measurement>& measurements);
+
+} // namespace lockstep

@@ -1,0 +1,69 @@
+#include "output/checkpoint.hpp"
+
+#include "output/files.hpp"
+#include "output/hdf5.hpp"
+
+namespace lockstep {
+namespace {
+
+/// Arrays are datasets with checksums, and texts are attributes of the file.
+class Hdf5Archive final : public Archive {
+public:
+    Hdf5Archive(const hdf5::File& file, std::filesystem::path path, bool restoring)
+        : file_(file), path_(std::move(path)), restoring_(restoring) {}
+
+    [[nodiscard]] bool is_restoring() const override { return restoring_; }
+
+    void array(const std::string& name, std::vector<float>& values) override { transfer(name, values); }
+    void array(const std::string& name, std::vector<double>& values) override { transfer(name, values); }
+    void array(const std::string& name, std::vector<std::int64_t>& values) override { transfer(name, values); }
+
+    void text(const std::string& name, std::string& text) override {
+        if (!restoring_) {
+            file_.set(name, text);
+        } else if (const auto stored = file_.text(name)) {
+            text = *stored;
+        } else {
+            refuse(name + " is missing");
+        }
+    }
+
+    [[noreturn]] void refuse(const std::string& cause) const override {
+        throw InputError(path_.string() + ": " + cause);
+    }
+
+private:
+    template <class T>
+    void transfer(const std::string& name, std::vector<T>& values) {
+        if (restoring_) {
+            const hdf5::Dataset dataset = file_.dataset(name);
+            values = dataset.read_rows<T>(0, dataset.extents()[0]);
+        } else {
+            file_.add(name, hdf5::element_of<T>, {values.size()}, true).write_rows(0, values);
+        }
+    }
+
+    const hdf5::File& file_;
+    std::filesystem::path path_;
+    bool restoring_;
+};
+
+} // namespace
+
+void save_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
+    const auto write = [&](const std::filesystem::path& partial) {
+        auto stored = hdf5::File::create(partial);
+        Hdf5Archive archive(stored, file, false);
+        state(archive);
+        stored.close();
+    };
+    write_then_rename(file, write, Durable::yes);
+}
+
+void restore_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
+    const auto stored = hdf5::File::open(file);
+    Hdf5Archive archive(stored, file, true);
+    state(archive);
+}
+
+} // namespace lockstep

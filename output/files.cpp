@@ -1,0 +1,86 @@
+#include "output/files.hpp"
+
+#include "engine/model/store.hpp"
+
+#include <cerrno>
+#include <cstring>
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <fstream>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace lockstep {
+
+namespace fs = std::filesystem;
+
+void fail_to_write(const fs::path& file, const std::string& detail) {
+    const fs::path name = file.extension() == partial_suffix ? fs::path(file).replace_extension() : file;
+    throw RunFailure(fmt::format("cannot write {}: {}", name.string(), errno != 0 ? std::strerror(errno) : detail));
+}
+
+void make_durable(const fs::path& file) {
+    const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+    const bool failed = descriptor < 0 || (fsync(descriptor) != 0 && errno != EINVAL); // EINVAL: it is not offered
+    const int cause = errno;
+    if (descriptor >= 0) {
+        close(descriptor);
+    }
+    if (failed) {
+        errno = cause;
+        fail_to_write(file);
+    }
+}
+
+void write_then_rename(const fs::path& file, const std::function<void(const fs::path&)>& write, Durable durable) {
+    const fs::path partial = fs::path(file) += partial_suffix;
+    try {
+        errno = 0;
+        write(partial);
+        if (durable == Durable::yes) {
+            make_durable(partial);
+        }
+        if (std::rename(partial.c_str(), file.c_str()) != 0) {
+            fail_to_write(file);
+        }
+    } catch (...) {
+        std::error_code ignored;
+        fs::remove(partial, ignored);
+        throw;
+    }
+}
+
+void write_text(const fs::path& file, const std::string& text) {
+    write_then_rename(file, [&](const fs::path& partial) {
+        std::ofstream stream(partial, std::ios::binary);
+        stream << text;
+        stream.close();
+        if (!stream) {
+            fail_to_write(file);
+        }
+    });
+}
+
+void require_known_format(const fs::path& file, long format) {
+    if (format < 1 || format > stored_format) {
+        throw InputError(fmt::format("{}: it has format {}, but this version of Lockstep reads up to format {}",
+                                     file.string(), format, stored_format));
+    }
+}
+
+FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+    if (descriptor_ < 0) {
+        fail_to_write(folder);
+    }
+    // Some cluster file systems have no locks. A run goes ahead on those.
+    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        close(descriptor_);
+        throw InputError(fmt::format("{}: another run is using this folder", folder.string()));
+    }
+}
+
+FolderLock::~FolderLock() {
+    close(descriptor_);
+}
+
+} // namespace lockstep

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+/// A thin layer over HDF5's C interface. Every call is checked: one that fails on a file being written throws a
+/// RunFailure, and on a file being read an InputError.
+namespace lockstep::hdf5 {
+
+using Extents = std::vector<std::size_t>;
+
+enum class Element : std::uint8_t { float32, float64, int64 };
+
+template <class T>
+inline constexpr Element element_of = std::is_same_v<T, float>    ? Element::float32
+                                      : std::is_same_v<T, double> ? Element::float64
+                                                                  : Element::int64;
+
+/// The file that an object belongs to, for messages.
+struct Origin {
+    std::filesystem::path path;
+    bool writing = false;
+
+    template <class Status>
+    Status checked(Status status) const; // NOLINT(modernize-use-nodiscard): most calls return nothing else of use
+};
+
+/// An open identifier, which it closes.
+class Handle {
+public:
+    Handle(std::int64_t id, int (*closer)(std::int64_t)) : id_(id), closer_(closer) {}
+    Handle(Handle&& other) noexcept;
+    Handle& operator=(Handle&&) = delete;
+    ~Handle() { close(); }
+
+    [[nodiscard]] std::int64_t id() const { return id_; }
+    int close();
+
+private:
+    std::int64_t id_;
+    int (*closer_)(std::int64_t);
+};
+
+/// A file or a dataset: a thing that has attributes.
+class Object {
+public:
+    void set(const std::string& attribute, const std::string& text) const;
+    void set(const std::string& attribute, std::int64_t number) const;
+    [[nodiscard]] std::optional<std::string> text(const std::string& attribute) const;
+    [[nodiscard]] std::optional<std::int64_t> number(const std::string& attribute) const;
+
+protected:
+    Object(Handle handle, Origin origin) : handle_(std::move(handle)), origin_(std::move(origin)) {}
+
+    Handle handle_;
+    Origin origin_;
+};
+
+/// An array. A row is all that shares one index of the first dimension.
+class Dataset : public Object {
+public:
+    Dataset(Handle handle, Origin origin) : Object(std::move(handle), std::move(origin)) {}
+
+    [[nodiscard]] Extents extents() const;
+    [[nodiscard]] Element element() const;
+    [[nodiscard]] std::size_t row_size() const;
+
+    /// How many rows to move at a time so that memory stays small.
+    [[nodiscard]] std::size_t rows_per_block() const;
+
+    template <class T>
+    void write_rows(std::size_t first, const std::vector<T>& values) const {
+        transfer(first, values.empty() ? 0 : values.size() / row_size(), element_of<T>, values.data(), nullptr);
+    }
+
+    template <class T>
+    [[nodiscard]] std::vector<T> read_rows(std::size_t first, std::size_t count) const {
+        std::vector<T> values(count * row_size());
+        transfer(first, count, element_of<T>, nullptr, values.data());
+        return values;
+    }
+
+    /// Makes `scale` the coordinates of one dimension, as h5py and xarray understand them.
+    void attach_scale(unsigned dimension, const Dataset& scale, const std::string& label) const;
+
+private:
+    void transfer(std::size_t first, std::size_t count, Element element, const void* from, void* to) const;
+};
+
+class File : public Object {
+public:
+    /// A new file, stamped with the stored format and the program's version.
+    static File create(const std::filesystem::path& path);
+    static File open(const std::filesystem::path& path);
+
+    /// Groups on the way are made. With `checksummed`, damage to the values is found when they are read.
+    [[nodiscard]] Dataset add(const std::string& name, Element element, const Extents& extents,
+                              bool checksummed = false) const;
+    void add_group(const std::string& name) const;
+    [[nodiscard]] Dataset dataset(const std::string& name) const;
+    [[nodiscard]] std::vector<std::string> dataset_names() const;
+
+    /// A written file is whole only after this. Its datasets must be closed.
+    void close();
+
+private:
+    using Object::Object;
+};
+
+} // namespace lockstep::hdf5

@@ -1,0 +1,93 @@
+#include "output/layout.hpp"
+
+#include "output/files.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <fmt/core.h>
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Numbered {
+    std::size_t number;
+    fs::path path;
+    bool whole;
+};
+
+/// The files PREFIX000000EXTENSION of a folder, in order, with those that were left half-written.
+std::vector<Numbered> numbered_files(const fs::path& folder, const std::string& prefix, const std::string& extension) {
+    std::vector<Numbered> files;
+    std::error_code absent;
+    for (const auto& entry : fs::directory_iterator(folder, absent)) {
+        const std::string name = entry.path().filename().string();
+        std::size_t number = 0;
+        std::from_chars(name.data() + std::min(prefix.size(), name.size()), name.data() + name.size(), number);
+        const std::string expected = fmt::format("{}{:06}{}", prefix, number, extension);
+        if (name == expected || name == expected + partial_suffix) {
+            files.push_back({number, entry.path(), name == expected});
+        }
+    }
+    std::sort(files.begin(), files.end(), [](const Numbered& a, const Numbered& b) { return a.number < b.number; });
+    return files;
+}
+
+std::vector<Numbered> frame_files(const Layout& layout) {
+    return numbered_files(layout.frames_folder(), "frame_", ".vti");
+}
+
+std::vector<Numbered> piece_files(const Layout& layout) {
+    return numbered_files(layout.pieces_folder(), "piece_", ".h5");
+}
+
+void remove_from(const std::vector<Numbered>& files, std::size_t first) {
+    for (const Numbered& file : files) {
+        if (file.number >= first || !file.whole) {
+            fs::remove(file.path);
+        }
+    }
+}
+
+} // namespace
+
+fs::path Layout::piece(std::size_t number) const {
+    return pieces_folder() / fmt::format("piece_{:06}.h5", number);
+}
+
+std::string Layout::frame(std::size_t number) {
+    return fmt::format("fields/frame_{:06}.vti", number);
+}
+
+std::vector<fs::path> Layout::pieces() const {
+    std::vector<fs::path> paths;
+    for (const Numbered& file : piece_files(*this)) {
+        if (file.whole) {
+            paths.push_back(file.path);
+        }
+    }
+    return paths;
+}
+
+std::vector<fs::path> Layout::own_files() const {
+    std::vector<fs::path> paths;
+    for (const auto& files : {frame_files(*this), piece_files(*this)}) {
+        for (const Numbered& file : files) {
+            paths.push_back(file.path);
+        }
+    }
+    for (const fs::path& file : {checkpoint(), results(), collection(), scenario(), summary()}) {
+        paths.push_back(fs::path(file) += partial_suffix);
+        paths.push_back(file);
+    }
+    std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
+    return paths;
+}
+
+void Layout::trim(std::size_t frames, std::size_t pieces) const {
+    remove_from(frame_files(*this), frames);
+    remove_from(piece_files(*this), pieces);
+}
+
+} // namespace lockstep

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+namespace lockstep {
+
+/// The names of the files in a run folder.
+struct Layout {
+    std::filesystem::path folder;
+
+    [[nodiscard]] std::filesystem::path summary() const { return folder / "summary.json"; }
+    [[nodiscard]] std::filesystem::path scenario() const { return folder / "scenario.yaml"; }
+    [[nodiscard]] std::filesystem::path results() const { return folder / "results.h5"; }
+    [[nodiscard]] std::filesystem::path checkpoint() const { return folder / "checkpoint.h5"; }
+    [[nodiscard]] std::filesystem::path collection() const { return folder / "fields.pvd"; }
+    [[nodiscard]] std::filesystem::path frames_folder() const { return folder / "fields"; }
+    [[nodiscard]] std::filesystem::path pieces_folder() const { return folder / "pieces"; }
+    [[nodiscard]] std::filesystem::path piece(std::size_t number) const;
+
+    /// From the run folder.
+    static std::string frame(std::size_t number);
+
+    /// The whole pieces, in order.
+    [[nodiscard]] std::vector<std::filesystem::path> pieces() const;
+
+    /// Every file that a run may have written, and none of the user's own. The summary comes last.
+    [[nodiscard]] std::vector<std::filesystem::path> own_files() const;
+
+    /// Removes the frames and pieces from these numbers on, and all half-written ones.
+    void trim(std::size_t frames, std::size_t pieces) const;
+};
+
+} // namespace lockstep

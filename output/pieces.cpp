@@ -1,0 +1,154 @@
+#include "output/pieces.hpp"
+
+#include "engine/model/store.hpp"
+#include "output/files.hpp"
+
+#include <algorithm>
+#include <map>
+#include <sstream>
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+void describe(const hdf5::Dataset& dataset, const Slice& slice) {
+    dataset.set("units", slice.unit);
+    std::string axes;
+    for (const std::string& axis : slice.axes) {
+        axes += (axes.empty() ? "" : "\n") + axis;
+    }
+    if (!axes.empty()) {
+        dataset.set("axes", axes);
+    }
+    if (slice.first_row) {
+        dataset.set("first_row", *slice.first_row);
+    }
+    if (slice.belongs_to_end) {
+        dataset.set("belongs_to_end", 1);
+    }
+}
+
+/// All of a stored slice but its values.
+Slice description_of(const std::string& name, const hdf5::Dataset& dataset) {
+    Slice slice{name,
+                dataset.text("units").value_or(""),
+                {},
+                dataset.extents(),
+                {},
+                dataset.number("first_row"),
+                dataset.number("belongs_to_end").has_value()};
+    std::istringstream axes(dataset.text("axes").value_or(""));
+    for (std::string axis; std::getline(axes, axis);) {
+        slice.axes.push_back(axis);
+    }
+    return slice;
+}
+
+/// A dataset of the assembled file.
+struct Whole {
+    Slice description;
+    hdf5::Element element = hdf5::Element::float64;
+    std::size_t rows_held = 0; ///< without a gap, from the first
+};
+
+using Contents = std::map<std::string, Whole>;
+
+Contents survey(const std::vector<fs::path>& sources, const fs::path& outdated) {
+    Contents contents;
+    for (const fs::path& source : sources) {
+        const auto file = hdf5::File::open(source);
+        for (const std::string& name : file.dataset_names()) {
+            const hdf5::Dataset dataset = file.dataset(name);
+            Slice slice = description_of(name, dataset);
+            if (slice.belongs_to_end && source == outdated) {
+                continue;
+            }
+            const auto first = std::size_t(slice.first_row.value_or(0));
+            if (first > contents[name].rows_held) {
+                throw InputError(source.string() + ": the rows of " + name + " before this piece are missing");
+            }
+            slice.extents[0] += first;
+            slice.first_row = slice.first_row ? std::optional<std::int64_t>(0) : std::nullopt;
+            contents[name] = {slice, dataset.element(), slice.extents[0]};
+        }
+    }
+    for (auto& [name, whole] : contents) {
+        if (whole.description.first_row && !whole.description.axes.empty()) {
+            whole.description.extents[0] = std::min(whole.rows_held, contents.at(whole.description.axes[0]).rows_held);
+        }
+    }
+    return contents;
+}
+
+template <class T>
+void copy_rows(const hdf5::Dataset& from, const hdf5::Dataset& to) {
+    const auto first = std::size_t(from.number("first_row").value_or(0));
+    const std::size_t end = std::min(first + from.extents()[0], to.extents()[0]);
+    const std::size_t block = from.rows_per_block();
+    for (std::size_t row = first; row < end; row += block) {
+        to.write_rows(row, from.read_rows<T>(row - first, std::min(block, end - row)));
+    }
+}
+
+void copy_values(const fs::path& source, bool outdated, const hdf5::File& assembled) {
+    const auto file = hdf5::File::open(source);
+    for (const std::string& name : file.dataset_names()) {
+        const hdf5::Dataset from = file.dataset(name);
+        if (!outdated || !from.number("belongs_to_end")) {
+            const auto copy = from.element() == hdf5::Element::float32 ? copy_rows<float> : copy_rows<double>;
+            copy(from, assembled.dataset(name));
+        }
+    }
+}
+
+void attach_axes(const Slice& slice, const hdf5::File& assembled) {
+    for (unsigned dimension = 0; dimension < slice.axes.size(); ++dimension) {
+        const std::string& axis = slice.axes[dimension];
+        assembled.dataset(slice.name)
+            .attach_scale(dimension, assembled.dataset(axis), axis.substr(axis.rfind('/') + 1));
+    }
+}
+
+} // namespace
+
+void write_piece(const fs::path& file, const std::vector<Slice>& slices) {
+    write_then_rename(file, [&](const fs::path& partial) {
+        auto piece = hdf5::File::create(partial);
+        for (const Slice& slice : slices) {
+            const auto write = [&]<class T>(const std::vector<T>& values) {
+                const hdf5::Dataset dataset = piece.add(slice.name, hdf5::element_of<T>, slice.extents);
+                describe(dataset, slice);
+                dataset.write_rows(0, values);
+            };
+            std::visit(write, slice.values);
+        }
+        piece.close();
+    });
+}
+
+void assemble(const fs::path& earlier_results, const std::vector<fs::path>& pieces, const fs::path& destination) {
+    std::vector<fs::path> sources = pieces;
+    if (fs::exists(earlier_results)) {
+        sources.insert(sources.begin(), earlier_results);
+    }
+    const fs::path outdated = pieces.empty() ? fs::path() : earlier_results;
+    const Contents contents = survey(sources, outdated);
+
+    auto assembled = hdf5::File::create(destination);
+    for (const char* group : {"series", "curves", "fields"}) {
+        assembled.add_group(group);
+    }
+    for (const auto& [name, whole] : contents) {
+        describe(assembled.add(name, whole.element, whole.description.extents), whole.description);
+    }
+    for (const fs::path& source : sources) {
+        copy_values(source, source == outdated, assembled);
+    }
+    for (const auto& entry : contents) {
+        attach_axes(entry.second.description, assembled);
+    }
+    assembled.close();
+}
+
+} // namespace lockstep

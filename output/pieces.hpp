@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/model/sink.hpp"
+#include "output/hdf5.hpp"
+
+/// An open HDF5 file does not survive a kill. So a running job writes closed pieces, each laid out like results.h5,
+/// and results.h5 is put together from them when the job stops. docs/run-folder.md gives the rules.
+namespace lockstep {
+
+/// One dataset of a piece.
+struct Slice {
+    std::string name;
+    std::string unit;
+    std::vector<std::string> axes; ///< the datasets that hold the coordinates of its first dimensions
+    hdf5::Extents extents;
+    Values values;
+
+    /// Of a dataset that grows: its rows replace all that earlier pieces have from this row on.
+    std::optional<std::int64_t> first_row{};
+
+    /// It holds only while the run is not extended.
+    bool belongs_to_end = false;
+};
+
+void write_piece(const std::filesystem::path& file, const std::vector<Slice>& slices);
+
+/// Joins an earlier results.h5, if there is one, and then the pieces in order.
+void assemble(const std::filesystem::path& earlier_results, const std::vector<std::filesystem::path>& pieces,
+              const std::filesystem::path& destination);
+
+} // namespace lockstep

@@ -1,0 +1,189 @@
+#include "output/run_folder.hpp"
+
+#include "output/checkpoint.hpp"
+#include "output/slices.hpp"
+#include "output/summary_file.hpp"
+#include "output/vtk_frames.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t most_waiting = 1 << 22; ///< values of one series group
+
+const fs::path& made(const fs::path& folder) {
+    std::error_code failure;
+    fs::create_directories(folder, failure);
+    if (failure) {
+        throw RunFailure(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
+    }
+    return folder;
+}
+
+void remove_if_empty(const fs::path& folder) {
+    std::error_code not_empty;
+    if (fs::is_directory(fs::symlink_status(folder))) {
+        fs::remove(folder, not_empty);
+    }
+}
+
+std::size_t bytes_in(const Values& values) {
+    return std::visit([](const auto& array) { return array.size() * sizeof(array[0]); }, values);
+}
+
+void append(std::vector<Slice>& slices, std::vector<Slice> more) {
+    std::move(more.begin(), more.end(), std::back_inserter(slices));
+}
+
+} // namespace
+
+void RunFolder::require_usable(const Layout& layout, Mode mode) {
+    if (fs::exists(layout.folder) && !fs::is_directory(layout.folder)) {
+        throw InputError(layout.folder.string() + ": this is a file, not a folder");
+    }
+    auto files = layout.own_files();
+    std::erase_if(files, [](const fs::path& file) { return file.extension() == partial_suffix; });
+    if (files.empty() || mode == Mode::resume) {
+        return;
+    }
+    try {
+        read_summary(layout.summary());
+    } catch (const InputError&) {
+        throw InputError(fmt::format("{}: a run would overwrite this file, and the folder is not that of a run",
+                                     files.back().string()),
+                         "choose another folder with -o, or move the file");
+    }
+    if (mode == Mode::create) {
+        throw InputError(layout.folder.string() + ": the folder already holds a run",
+                         "replace it with --force, choose another with -o, or go on with lockstep resume");
+    }
+}
+
+RunFolder::RunFolder(const Layout& layout, Mode mode, Description description)
+    : layout_(layout), mode_(mode), description_(std::move(description)), lock_(made(layout.folder)),
+      sample_counts_(description_.outputs.series.size()), waiting_rows_(description_.outputs.series.size()) {
+    require_usable(layout, mode);
+}
+
+void RunFolder::own_state(Archive& archive) {
+    archive.number("output/pieces", pieces_);
+    archive.array("output/frame_times", frame_times_);
+    archive.array("output/sample_counts", sample_counts_, waiting_rows_.size());
+}
+
+bool RunFolder::restore(const StateFunction& state) {
+    if (mode_ != Mode::resume || !fs::exists(layout_.checkpoint())) {
+        return false;
+    }
+    restore_checkpoint(layout_.checkpoint(), [&](Archive& archive) {
+        state(archive);
+        own_state(archive);
+    });
+    if (!fs::exists(layout_.results()) && !fs::exists(layout_.piece(0))) {
+        throw InputError(layout_.results().string() + ": it is missing, and with it what the run has recorded so far");
+    }
+    return true;
+}
+
+void RunFolder::begin(const Summary& summary) {
+    if (mode_ == Mode::replace) {
+        for (const fs::path& file : layout_.own_files()) {
+            fs::remove(file);
+        }
+        remove_if_empty(layout_.frames_folder());
+    }
+    summarise(summary);
+    write_text(layout_.scenario(), description_.scenario);
+    made(layout_.pieces_folder());
+    if (fs::exists(layout_.collection())) {
+        write_collection(layout_.collection(), frame_times_, Layout::frame);
+        // An axis with no rows cuts off what an earlier results.h5 holds beyond the checkpoint.
+        waiting_slices_.push_back(frame_times_slice(std::int64_t(frame_times_.size()), {}, description_.time_unit));
+    }
+    layout_.trim(frame_times_.size(), pieces_);
+    flush();
+}
+
+void RunFolder::frame(Frame frame) {
+    const std::size_t index = frame_times_.size();
+    frame_times_.push_back(frame.time);
+    std::size_t bytes = 0;
+    for (const Field& field : frame.fields) {
+        bytes += bytes_in(field.values);
+    }
+    writer_.submit(bytes, [this, index, piece = layout_.piece(pieces_++), held = std::move(frame)]() mutable {
+        made(layout_.frames_folder());
+        write_image(layout_.folder / Layout::frame(index), held, description_.outputs);
+        write_piece(piece, frame_slices(std::move(held), std::int64_t(index), index == 0, description_.outputs,
+                                        description_.time_unit));
+    });
+    flush_if_due();
+}
+
+void RunFolder::samples(std::size_t group, const std::vector<double>& rows) {
+    waiting_rows_.at(group).insert(waiting_rows_[group].end(), rows.begin(), rows.end());
+    flush_if_due();
+}
+
+void RunFolder::curve(const std::string& name, Curve curve) {
+    append(waiting_slices_, curve_slices(declaration_of(name, description_.outputs.curves), std::move(curve)));
+}
+
+void RunFolder::flush_if_due() {
+    // Soon at first, for someone who is watching, and then seldom, so that a run of days leaves few pieces.
+    const double patience = std::min(1.0 + double(pieces_ - std::int64_t(frame_times_.size())) / 2, 300.0);
+    const bool full = std::any_of(waiting_rows_.begin(), waiting_rows_.end(),
+                                  [](const auto& rows) { return rows.size() > most_waiting; });
+    if (full || since_flush_.seconds() > patience) {
+        flush();
+    }
+}
+
+void RunFolder::flush() {
+    std::vector<Slice> slices = std::exchange(waiting_slices_, {});
+    for (std::size_t group = 0; group < waiting_rows_.size(); ++group) {
+        const SeriesGroup& declared = description_.outputs.series[group];
+        append(slices, series_slices(declared, sample_counts_[group], waiting_rows_[group]));
+        sample_counts_[group] += std::int64_t(waiting_rows_[group].size() / (declared.series.size() + 1));
+        waiting_rows_[group].clear();
+    }
+    std::size_t bytes = 0;
+    for (const Slice& slice : slices) {
+        bytes += bytes_in(slice.values);
+    }
+    writer_.submit(bytes, [this, piece = layout_.piece(pieces_++), held = std::move(slices), times = frame_times_] {
+        write_piece(piece, held);
+        if (!times.empty()) {
+            write_collection(layout_.collection(), times, Layout::frame);
+        }
+    });
+    since_flush_.lap();
+}
+
+void RunFolder::checkpoint(const StateFunction& state, const Summary& summary) {
+    flush();
+    writer_.wait();
+    save_checkpoint(layout_.checkpoint(), [&](Archive& archive) {
+        state(archive);
+        own_state(archive);
+    });
+    summarise(summary);
+}
+
+void RunFolder::close() {
+    flush();
+    writer_.wait();
+    const auto write = [&](const fs::path& partial) { assemble(layout_.results(), layout_.pieces(), partial); };
+    write_then_rename(layout_.results(), write, Durable::yes);
+    layout_.trim(frame_times_.size(), 0);
+    remove_if_empty(layout_.pieces_folder());
+}
+
+void RunFolder::summarise(const Summary& summary) {
+    write_summary(layout_.summary(), summary);
+}
+
+} // namespace lockstep

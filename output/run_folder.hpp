@@ -1,0 +1,67 @@
+#pragma once
+
+#include "engine/compute/stopwatch.hpp"
+#include "engine/model/outputs.hpp"
+#include "engine/model/store.hpp"
+#include "output/background.hpp"
+#include "output/files.hpp"
+#include "output/layout.hpp"
+#include "output/pieces.hpp"
+
+namespace lockstep {
+
+/// A folder that one run writes to.
+class RunFolder final : public Store {
+public:
+    enum class Mode : std::uint8_t {
+        create,  ///< it must hold no file that a run would write
+        replace, ///< an earlier run's files are removed when the new run begins
+        resume,
+    };
+
+    /// What is kept in the folder, beside what the run gives back.
+    struct Description {
+        std::string scenario;
+        Outputs outputs;
+        std::string time_unit;
+    };
+
+    /// Throws an InputError if a new run may not go there. The constructor asks this too.
+    static void require_usable(const Layout& layout, Mode mode);
+
+    RunFolder(const Layout& layout, Mode mode, Description description);
+
+    void frame(Frame frame) override;
+    void samples(std::size_t group, const std::vector<double>& rows) override;
+    void curve(const std::string& name, Curve curve) override;
+
+    bool restore(const StateFunction& state) override;
+    void begin(const Summary& summary) override;
+    void checkpoint(const StateFunction& state, const Summary& summary) override;
+    void close() override;
+    void summarise(const Summary& summary) override;
+
+private:
+    void own_state(Archive& archive);
+
+    /// Writes the samples and curves that wait, and the list of frames.
+    void flush();
+    void flush_if_due();
+
+    Layout layout_;
+    Mode mode_;
+    Description description_;
+    FolderLock lock_;
+
+    // What has been handed to the writing thread. The checkpoint holds these.
+    std::int64_t pieces_ = 0;
+    std::vector<double> frame_times_;
+    std::vector<std::int64_t> sample_counts_;
+
+    std::vector<std::vector<double>> waiting_rows_;
+    std::vector<Slice> waiting_slices_;
+    Stopwatch since_flush_;
+    Background writer_; ///< last, so that its thread ends before what it uses
+};
+
+} // namespace lockstep

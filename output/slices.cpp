@@ -1,0 +1,84 @@
+#include "output/slices.hpp"
+
+namespace lockstep {
+namespace {
+
+using When = FieldOutput::When;
+
+constexpr const char* frame_times = "/axes/fields/time";
+
+Slice coordinates_of(const ImageAxis& axis) {
+    std::vector<double> places(axis.count);
+    for (int index = 0; index < axis.count; ++index) {
+        places[index] = axis.first + index * axis.spacing;
+    }
+    return {"/axes/fields/" + axis.name, "m", {}, {places.size()}, places};
+}
+
+Slice field_slice(Field field, const FieldOutput& declared, const std::vector<ImageAxis>& axes, std::int64_t index) {
+    Slice slice{"/fields/" + field.name, declared.unit, {}, {}, std::move(field.values)};
+    slice.belongs_to_end = declared.when == When::at_end;
+    if (declared.when == When::by_default || declared.when == When::on_request) {
+        slice.first_row = index;
+        slice.axes.emplace_back(frame_times);
+        slice.extents.push_back(1);
+    }
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+        slice.axes.push_back("/axes/fields/" + axis->name);
+        slice.extents.push_back(axis->count);
+    }
+    if (declared.components > 1) {
+        slice.extents.push_back(declared.components);
+    }
+    return slice;
+}
+
+} // namespace
+
+Slice frame_times_slice(std::int64_t first, std::vector<double> times, const std::string& time_unit) {
+    return {frame_times, time_unit, {}, {times.size()}, std::move(times), first};
+}
+
+std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_constants, const Outputs& outputs,
+                                const std::string& time_unit) {
+    std::vector<Slice> slices{frame_times_slice(index, {frame.time}, time_unit)};
+    if (with_constants) {
+        for (const ImageAxis& axis : frame.axes) {
+            slices.push_back(coordinates_of(axis));
+        }
+    }
+    for (Field& field : frame.fields) {
+        const FieldOutput& declared = declaration_of(field.name, outputs.fields);
+        if (declared.when != When::constant || with_constants) {
+            slices.push_back(field_slice(std::move(field), declared, frame.axes, index));
+        }
+    }
+    return slices;
+}
+
+std::vector<Slice> series_slices(const SeriesGroup& group, std::int64_t first, const std::vector<double>& rows) {
+    const std::size_t width = group.series.size() + 1;
+    const std::size_t count = rows.size() / width;
+    const auto column = [&](std::size_t index) {
+        std::vector<double> values(count);
+        for (std::size_t row = 0; row < count; ++row) {
+            values[row] = rows[row * width + index];
+        }
+        return values;
+    };
+    const std::string axis = "/axes/series/" + group.axis.name;
+    std::vector<Slice> slices{{axis, group.axis.unit, {}, {count}, column(0), first}};
+    for (const Variable& series : group.series) {
+        slices.push_back({"/series/" + series.name, series.unit, {axis}, {count}, column(slices.size()), first});
+    }
+    return slices;
+}
+
+std::vector<Slice> curve_slices(const CurveOutput& declared, Curve curve) {
+    const std::string axis = "/axes/curves/" + declared.name + "/" + declared.axis.name;
+    const hdf5::Extents extents{curve.values.size()};
+    return {{axis, declared.axis.unit, {}, extents, std::move(curve.abscissae), std::nullopt, true},
+            {"/curves/" + declared.name, declared.unit, {axis}, extents, std::move(curve.values), std::nullopt, true}};
+}
+
+} // namespace lockstep

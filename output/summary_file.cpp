@@ -1,0 +1,104 @@
+#include "output/summary_file.hpp"
+
+#include "output/files.hpp"
+
+#include <array>
+#include <fstream>
+#include <nlohmann/json.hpp>
+
+namespace lockstep {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr std::array<const char*, 4> status_names{"running", "finished", "stopped", "failed"};
+
+Json json_of(const Verdict& verdict) {
+    Json entry{{"name", verdict.name},
+               {"passed", verdict.passed},
+               {"kind", verdict.reference.values.empty() ? "result" : "curve"},
+               {"unit", verdict.unit}};
+    const auto add_if_given = [&](const char* key, const std::optional<double>& number) {
+        if (number) {
+            entry[key] = *number;
+        }
+    };
+    add_if_given("computed", verdict.computed);
+    add_if_given("value", verdict.value);
+    add_if_given("within", verdict.within);
+    add_if_given("min", verdict.min);
+    add_if_given("max", verdict.max);
+    if (!verdict.why_undefined.empty()) {
+        entry["why_undefined"] = verdict.why_undefined;
+    }
+    entry["source"] = verdict.source;
+    return entry;
+}
+
+Summary summary_from(const Json& json) {
+    Summary summary;
+    for (std::size_t index = 0; index < status_names.size(); ++index) {
+        summary.status = json.at("status") == status_names[index] ? Summary::Status(index) : summary.status;
+    }
+    summary.physics = json.at("physics");
+    summary.execution.backend = json.at("backend") == name_of(Backend::cuda) ? Backend::cuda : Backend::cpu;
+    summary.now = {json.at("time"), json.at("steps")};
+    for (const auto& result : json.at("results").items()) {
+        summary.results.push_back({result.key(), result.value().at("value"), result.value().at("unit")});
+    }
+    return summary;
+}
+
+} // namespace
+
+const char* name_of(Summary::Status status) {
+    return status_names.at(std::size_t(status));
+}
+
+void write_summary(const std::filesystem::path& file, const Summary& summary) {
+    Json json{{"format", stored_format},
+              {"version", LOCKSTEP_VERSION},
+              {"status", name_of(summary.status)},
+              {"title", summary.title},
+              {"physics", summary.physics},
+              {"backend", name_of(summary.execution.backend)},
+              {"device", summary.device},
+              {"precision", name_of(summary.execution.precision)},
+              {"steps", summary.now.steps},
+              {"time", summary.now.time},
+              {"results", Json::object()},
+              {"expect", Json::array()},
+              {"warnings", summary.warnings},
+              {"timing",
+               {{"setup_s", summary.timing.setup},
+                {"stepping_s", summary.timing.stepping},
+                {"output_s", summary.timing.output},
+                {summary.item + "_steps_per_second", summary.items_per_second},
+                {"threads", summary.execution.threads}}}};
+    for (const Result& result : summary.results) {
+        json["results"][result.name] = {{"value", result.value}, {"unit", result.unit}};
+    }
+    for (const Verdict& verdict : summary.verdicts) {
+        json["expect"].push_back(json_of(verdict));
+    }
+    if (!summary.failure.empty()) {
+        json["error"] = summary.failure;
+    }
+    write_text(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+}
+
+Summary read_summary(const std::filesystem::path& file) {
+    std::ifstream stream(file);
+    if (!stream) {
+        throw InputError(file.parent_path().string() + ": this is not a run folder, since it has no summary.json");
+    }
+    try {
+        const Json json = Json::parse(stream);
+        require_known_format(file, json.at("format"));
+        return summary_from(json);
+    } catch (const Json::exception& error) {
+        throw InputError(file.string() + ": it is damaged, or not the summary of a run: " + error.what());
+    }
+}
+
+} // namespace lockstep

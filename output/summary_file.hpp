@@ -1,0 +1,16 @@
+#pragma once
+
+#include "engine/model/store.hpp"
+
+#include <filesystem>
+
+namespace lockstep {
+
+const char* name_of(Summary::Status status);
+
+void write_summary(const std::filesystem::path& file, const Summary& summary);
+
+/// Reads back the status, physics, back end, progress and results.
+Summary read_summary(const std::filesystem::path& file);
+
+} // namespace lockstep
