@@ -14,6 +14,10 @@ endif()
 # Reading and writing gain nothing from -O3 but a longer build. The solvers ask for it themselves.
 string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 set(LOCKSTEP_HOT_LOOPS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # These passes turn min, max and ?: into branches, which the vectoriser then rebuilds with many more masks.
+    list(APPEND LOCKSTEP_HOT_LOOPS -fno-thread-jumps -fno-tree-pre -fno-tree-sink)
+endif()
 
 find_program(LOCKSTEP_CCACHE ccache)
 if(LOCKSTEP_CCACHE)

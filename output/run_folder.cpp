@@ -82,8 +82,8 @@ bool RunFolder::restore(const StateFunction& state) {
         state(archive);
         own_state(archive);
     });
-    if (!fs::exists(layout_.results()) && !fs::exists(layout_.piece(0))) {
-        throw InputError(layout_.results().string() + ": it is missing, and with it what the run has recorded so far");
+    if (!fs::exists(layout_.piece(0)) || fs::exists(layout_.results())) {
+        hdf5::File::open(layout_.results()); // the run so far is in it, so a loss must show now and not at the end
     }
     return true;
 }
@@ -137,7 +137,7 @@ void RunFolder::flush_if_due() {
     const double patience = std::min(1.0 + double(pieces_ - std::int64_t(frame_times_.size())) / 2, 300.0);
     const bool full = std::any_of(waiting_rows_.begin(), waiting_rows_.end(),
                                   [](const auto& rows) { return rows.size() > most_waiting; });
-    if (full || since_flush_.seconds() > patience) {
+    if (full || std::chrono::steady_clock::now() - flushed_at_ > std::chrono::duration<double>(patience)) {
         flush();
     }
 }
@@ -160,7 +160,7 @@ void RunFolder::flush() {
             write_collection(layout_.collection(), times, Layout::frame);
         }
     });
-    since_flush_.lap();
+    flushed_at_ = std::chrono::steady_clock::now();
 }
 
 void RunFolder::checkpoint(const StateFunction& state, const Summary& summary) {

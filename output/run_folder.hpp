@@ -1,12 +1,13 @@
 #pragma once
 
-#include "engine/compute/stopwatch.hpp"
 #include "engine/model/outputs.hpp"
 #include "engine/model/store.hpp"
 #include "output/background.hpp"
 #include "output/files.hpp"
 #include "output/layout.hpp"
 #include "output/pieces.hpp"
+
+#include <chrono>
 
 namespace lockstep {
 
@@ -60,7 +61,7 @@ private:
 
     std::vector<std::vector<double>> waiting_rows_;
     std::vector<Slice> waiting_slices_;
-    Stopwatch since_flush_;
+    std::chrono::steady_clock::time_point flushed_at_;
     Background writer_; ///< last, so that its thread ends before what it uses
 };
 

@@ -1,0 +1,37 @@
+set(LOCKSTEP_CASES ${PROJECT_SOURCE_DIR}/../shared/modules CACHE PATH
+    "A folder with NAME/cases for each module: cases whose measured data is not shipped")
+
+find_package(Catch2 QUIET)
+find_program(LOCKSTEP_PYTEST NAMES pytest-3 pytest)
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/needs "${Catch2_DIR}\n${LOCKSTEP_PYTEST}\n") # lockstep.sh reads this
+if(NOT Catch2_FOUND OR NOT LOCKSTEP_PYTEST)
+    message(STATUS "The tests need Catch2 and pytest, and are left out")
+    return()
+endif()
+
+add_executable(unit_tests
+    support/main.cpp support/support.cpp conformance_test.cpp
+    engine/compute/compute_test.cpp engine/input/input_test.cpp engine/run/plan_test.cpp engine/run/reductions_test.cpp
+    engine/scenario/formula_test.cpp engine/scenario/keys_test.cpp engine/scenario/units_test.cpp output/pieces_test.cpp)
+target_link_libraries(unit_tests PRIVATE lockstep_modules lockstep_run lockstep_input lockstep_output Catch2::Catch2)
+target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # it builds in half the time
+if(LOCKSTEP_HAS_CUDA)
+    target_sources(unit_tests PRIVATE engine/compute/on_gpu.cu)
+endif()
+
+foreach(module ${LOCKSTEP_BUILT_MODULES})
+    file(GLOB module_tests CONFIGURE_DEPENDS physics/${module}/*.cpp)
+    target_sources(unit_tests PRIVATE ${module_tests})
+    add_test(NAME ${module}_scenarios COMMAND lockstep verify ${PROJECT_SOURCE_DIR}/scenarios/${module} --cost quick)
+    add_test(NAME ${module}_cases_with_data
+             COMMAND sh -c "test -d \"$1\" || exit 77; exec \"$0\" verify \"$1\" --cost quick"
+                     $<TARGET_FILE:lockstep> ${LOCKSTEP_CASES}/${module}/cases)
+    set_tests_properties(${module}_cases_with_data PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
+add_test(NAME unit COMMAND unit_tests "~[gpu]")
+add_test(NAME unit_on_gpu COMMAND unit_tests "[gpu]")
+set_tests_properties(unit_on_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
+
+add_test(NAME command_line COMMAND ${LOCKSTEP_PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR})
+set_tests_properties(command_line PROPERTIES ENVIRONMENT "LOCKSTEP=$<TARGET_FILE:lockstep>;PYTHONDONTWRITEBYTECODE=1")

@@ -1,5 +1,6 @@
 add_library(lockstep_compute STATIC ceilings_cpu.cpp cpu.cpp fourier.cpp machine.cpp)
 target_link_libraries(lockstep_compute PUBLIC lockstep_options OpenMP::OpenMP_CXX PRIVATE KissFFT::Headers)
+set_source_files_properties(ceilings_cpu.cpp fourier.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 
 if(LOCKSTEP_HAS_CUDA)
     target_sources(lockstep_compute PRIVATE ceilings_cuda.cu cuda.cu)

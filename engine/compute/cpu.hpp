@@ -14,7 +14,7 @@ namespace lockstep {
 
 /// Calls `body(index)` in a loop that the compiler may vectorise. No pass may write what another reads.
 template <class Body>
-inline __attribute__((always_inline)) void for_each_lane(int begin, int end, const Body& body) {
+[[gnu::flatten]] inline void for_each_lane(int begin, int end, const Body body) {
 #pragma omp simd
     for (int index = begin; index < end; ++index) {
         body(index);

@@ -1,5 +1,6 @@
 add_library(lockstep_input STATIC esri_ascii.cpp funwave.cpp numbers.cpp plane_field.cpp raster.cpp table.cpp)
 target_link_libraries(lockstep_input PUBLIC lockstep_scenario PRIVATE OpenMP::OpenMP_CXX)
+set_source_files_properties(plane_field.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 
 if(GDAL_FOUND)
     target_sources(lockstep_input PRIVATE gdal_raster.cpp)

@@ -21,8 +21,6 @@ struct Line {
 struct Dialect {
     char separator = ',';
 
-    [[nodiscard]] char decimal_mark() const { return separator == ',' ? '.' : ','; }
-
     /// The cells without their quotes, and without the empty ones that a spreadsheet leaves at the end.
     [[nodiscard]] Cells cells(std::string_view line) const {
         Cells found(1);
@@ -50,14 +48,12 @@ struct Dialect {
         return std::count_if(all.begin(), all.end(), [&](const auto& cell) { return number(cell).has_value(); });
     }
 
-    [[nodiscard]] std::optional<double> number(std::string_view cell) const {
-        return parse_data_number(cell, decimal_mark());
-    }
+    static std::optional<double> number(std::string_view cell) { return parse_data_number(cell, ','); }
 
-    /// A row of data starts with a number, or has nothing else in its first cell.
+    /// A row of data has several cells and starts with a number, or with a gap before one.
     [[nodiscard]] bool is_data(std::string_view line) const {
         const Cells all = cells(line);
-        return !all.empty() && (number(all[0]) || (all[0].empty() && count_numbers(line) > 0));
+        return all.size() > 1 && (all[0].empty() ? count_numbers(line) > 0 : number(all[0]).has_value());
     }
 };
 
@@ -136,7 +132,7 @@ void add_row(Table& table, const Line& line, const Dialect& dialect) {
                                 in_quotes(line.text)));
     }
     for (std::size_t column = 0; column < cells.size(); ++column) {
-        const auto number = dialect.number(cells[column]);
+        const auto number = Dialect::number(cells[column]);
         if (!number || std::isnan(*number)) {
             refuse_line(table.file, line.number,
                         fmt::format("expected a number in column {}, found {}", column + 1, in_quotes(cells[column])));
@@ -146,16 +142,33 @@ void add_row(Table& table, const Line& line, const Dialect& dialect) {
     table.lines.push_back(line.number);
 }
 
-/// With both "1,200" and "3.5" in a table, one of the two marks separates thousands, and which would be a guess.
-void require_one_decimal_mark(const Table& table, std::span<const Line> rows, const Dialect& dialect) {
-    const auto first_with = [&](char mark) {
-        return std::find_if(rows.begin(), rows.end(), [&](const Line& line) {
-            return line.text.substr(0, line.text.find('#')).find(mark) != std::string_view::npos;
-        });
-    };
-    if (dialect.separator != ',' && first_with(',') != rows.end() && first_with('.') != rows.end()) {
-        refuse_line(table.file, std::max(first_with(',')->number, first_with('.')->number),
+/// Whether a cell could be a whole number with a comma for thousands, such as "1,200".
+bool may_group_thousands(std::string_view cell) {
+    cell.remove_prefix(cell.starts_with('-') ? 1 : 0);
+    const std::size_t comma = cell.find(',');
+    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell[0] != '0';
+}
+
+/// A comma in a number is taken for the decimal mark, unless that would be a guess.
+void require_clear_decimal_mark(const Table& table, std::span<const Line> rows, const Dialect& dialect) {
+    std::size_t with_comma = 0;
+    std::size_t with_point = 0;
+    bool decimal_comma = dialect.separator == ';'; // spreadsheets use semicolons only where the comma is taken
+    for (const Line& line : rows) {
+        for (const std::string& cell : dialect.cells(line.text.substr(0, line.text.find('#')))) {
+            const bool has_comma = cell.find(',') != std::string::npos;
+            with_comma = with_comma == 0 && has_comma ? line.number : with_comma;
+            with_point = with_point == 0 && cell.find('.') != std::string::npos ? line.number : with_point;
+            decimal_comma = decimal_comma || (has_comma && !may_group_thousands(cell));
+        }
+    }
+    if (with_comma > 0 && with_point > 0) {
+        refuse_line(table.file, std::max(with_comma, with_point),
                     "the numbers have both commas and points; use one decimal mark and no thousands separator");
+    }
+    if (with_comma > 0 && !decimal_comma) {
+        refuse_line(table.file, with_comma,
+                    "the comma in a number may mark decimals or thousands; use a decimal point");
     }
 }
 
@@ -204,7 +217,7 @@ Table read_table(const std::filesystem::path& file) {
             add_row(table, *line, dialect);
         }
     }
-    require_one_decimal_mark(table, {first, lines.end()}, dialect);
+    require_clear_decimal_mark(table, {first, lines.end()}, dialect);
     return table;
 }
 

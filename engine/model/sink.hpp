@@ -36,6 +36,15 @@ struct Curve {
     std::vector<double> values;
 };
 
+/// Adds one of a group's `series_count` series to `curve`, from rows as `Recorder::samples` takes them.
+inline void append_samples(Curve& curve, const std::vector<double>& rows, std::size_t series_count,
+                           std::size_t series) {
+    for (std::size_t row = 0; row < rows.size(); row += series_count + 1) {
+        curve.abscissae.push_back(rows[row]);
+        curve.values.push_back(rows[row + 1 + series]);
+    }
+}
+
 /// Takes the arrays of a run, under the names that its problem declared.
 class Recorder {
 public:

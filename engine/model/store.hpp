@@ -80,7 +80,7 @@ public:
 };
 
 /// Keeps nothing, for runs of which only the summary is wanted.
-class NoStore final : public Store {
+class NoStore : public Store {
 public:
     void frame(Frame /*frame*/) override {}
     void samples(std::size_t /*group*/, const std::vector<double>& /*rows*/) override {}

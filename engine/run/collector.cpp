@@ -12,13 +12,8 @@ Collector::Collector(const Plan& plan, Recorder& recorder, WarningHandler on_war
 void Collector::samples(std::size_t group, const std::vector<double>& rows) {
     const auto& series = plan_.outputs.series.at(group).series;
     for (std::size_t column = 0; column < series.size(); ++column) {
-        if (!plan_.wanted_curves.contains(series[column].name)) {
-            continue;
-        }
-        Curve& kept = findings_.curves[series[column].name];
-        for (std::size_t row = 0; row < rows.size(); row += series.size() + 1) {
-            kept.abscissae.push_back(rows[row]);
-            kept.values.push_back(rows[row + 1 + column]);
+        if (plan_.wanted_curves.contains(series[column].name)) {
+            append_samples(findings_.curves[series[column].name], rows, series.size(), column);
         }
     }
     recorder_.samples(group, rows);

@@ -91,6 +91,7 @@ private:
     [[nodiscard]] int width() const { return tile_.end_column - tile_.first_column; }
     Row<Cell<Real>>& cells(int row) { return cells_[(row + 5) % 5]; }
     std::array<Real, length>& marks(int row) { return marks_[(row + 5) % 5]; }
+    Row<Edge<Real>>& north_edges(int row) { return north_edges_[(row + 2) % 2]; }
     Row<Column<Real>>& columns(int row) { return columns_[(row + 2) % 2]; }
 
     template <bool Dispersive>
@@ -113,16 +114,16 @@ private:
     }
 
     void load(const ExplicitStage<Real>& stage, int row) {
-        const Grid grid = stage.basin.grid;
+        const Basin<Real> basin = stage.basin;
+        const Grid grid = basin.grid;
+        const Flow<Real> flow = stage.latest;
+        const Real* from_marks = stage.marks.after(basin.clock->now.steps);
         const Image y = grid.y.image(row);
         const int shift = margin + 1 - tile_.first_column;
-        const auto copy = [
-            start = grid.index(0, y.index), sign_y = y.sign, shift, flow = stage.latest, basin = stage.basin,
-            from_marks = stage.marks.after(stage.basin.clock->now.steps), &to = cells(row), &to_marks = marks(row)
-        ](int column, Image x) __attribute__((always_inline)) {
-            const int cell = start + x.index;
-            to.set(column + shift,
-                   reflected(cell_of(flow.at(cell), basin.bed[cell], basin.constants.dry_depth), x.sign, sign_y));
+        const auto copy = [=, &to = cells(row), &to_marks = marks(row)](int column, Image x) {
+            const int cell = grid.index(x.index, y.index);
+            const Cell<Real> water = cell_of(flow.at(cell), basin.bed[cell], basin.constants.dry_depth);
+            to.set(column + shift, reflected(water, x.sign, y.sign));
             to_marks[column + shift] = from_marks[cell];
         };
         const int first = tile_.first_column - 3;
@@ -136,6 +137,9 @@ private:
         for (int column = grid.x.cells; column < end; ++column) {
             copy(column, grid.x.image(column));
         }
+        for (int at = end + shift; at < lanes_ + margin + 2; ++at) { // or the spare lanes would count as rough
+            cells(row).set(at, {0, -1, 0, 0});
+        }
     }
 
     template <bool Dispersive>
@@ -148,33 +152,67 @@ private:
         }
     }
 
+    /// Vector lanes cannot branch, and most water is smooth. So all lanes get the edges of fifth order, and only the
+    /// vectors that hold a rough cell are done again with both schemes.
+    template <bool Dispersive, class StencilAt>
+    void find_edges(const StencilAt stencil_at, int row, Row<Edge<Real>>& high_edges, Row<OwnTerms<Real>>& own,
+                    const Constants<Real> constants) {
+        const auto set_edges = [this, &high_edges](int lane, const BothEdges<Edge<Real>>& edges) {
+            low_edges_.set(lane, edges.low);
+            high_edges.set(lane, edges.high);
+        };
+        const Row<Column<Real>>& here = columns(row);
+        if constexpr (Dispersive) {
+            for_each_lane(0, lanes_, [=, this, &here](int lane) {
+                set_edges(lane, edges_by<FifthOrder>(stencil_at(lane)));
+                smoothness_[lane] = smoothness(stencil_at(lane), here[lane].weight);
+            });
+            for (int first = 0; first < lanes_; first += vector) {
+                if (has_rough_lane(first)) {
+                    for_each_lane(first, first + vector, [=, &here](int lane) {
+                        set_edges(lane, reconstruct(stencil_at(lane), here[lane].weight));
+                    });
+                }
+            }
+        } else {
+            for_each_lane(0, lanes_, [=](int lane) { set_edges(lane, edges_by<Limited>(stencil_at(lane))); });
+        }
+        for_each_lane(0, lanes_, [=, this, &here, &high_edges, &own](int lane) {
+            own.set(lane, own_terms<Dispersive>(stencil_at(lane), {low_edges_[lane], high_edges[lane]}, here[lane],
+                                                constants));
+        });
+    }
+
+    [[nodiscard]] bool has_rough_lane(int first) const {
+        int rough = 0;
+#pragma omp simd reduction(+ : rough)
+        for (int lane = first; lane < first + vector; ++lane) {
+            rough += smoothness_[lane] > 0 ? 0 : 1;
+        }
+        return rough > 0;
+    }
+
     /// Completes the rates in y of the row before, and opens those of this row.
     template <bool Dispersive>
     void cross_face_in_y(const Window window, int row, const Constants<Real> constants) {
-        for_each_lane(0, lanes_, [=, this, &here = columns(row), &before = columns(row - 1)](int lane) {
-            const Stencil<Real> stencil = window.along_y(lane).swapped();
-            const Column<Real> column = Dispersive ? here[lane] : Column<Real>{};
-            const auto edges = reconstruct(stencil, column.weight);
-            const auto face = exchange<Dispersive>(north_edges_[lane], before[lane], edges.low, column, constants);
-            rates_y_.set(lane, with_high_face(open_rates_y_[lane], face));
-            open_rates_y_.set(lane, with_low_face(own_terms<Dispersive>(stencil, edges, column, constants), face));
-            north_edges_.set(lane, edges.high);
-        });
+        find_edges<Dispersive>([window](int lane) { return window.along_y(lane).swapped(); }, row, north_edges(row),
+                               own_y_, constants);
+        for_each_lane(
+            0, lanes_,
+            [=, this, &here = columns(row), &before = columns(row - 1), &edges = north_edges(row - 1)](int lane) {
+                const auto face =
+                    exchange<Dispersive>(edges[lane], before[lane], low_edges_[lane], here[lane], constants);
+                rates_y_.set(lane, with_high_face(open_rates_y_[lane], face));
+                open_rates_y_.set(lane, with_low_face(own_y_[lane], face));
+            });
     }
 
     template <bool Dispersive>
     void sweep_along_x(const Window window, int row, const Constants<Real> constants) {
-        const Row<Column<Real>>& here = columns(row);
-        for_each_lane(0, lanes_, [=, this, &here](int lane) {
-            const Stencil<Real> stencil = window.along_x(lane);
-            const Column<Real> column = Dispersive ? here[lane] : Column<Real>{};
-            const auto edges = reconstruct(stencil, column.weight);
-            west_edges_.set(lane, edges.low);
-            east_edges_.set(lane, edges.high);
-            own_x_.set(lane, own_terms<Dispersive>(stencil, edges, column, constants));
-        });
-        for_each_lane(0, lanes_, [=, this, &here](int lane) {
-            east_faces_.set(lane, exchange<Dispersive>(east_edges_[lane], here[lane], west_edges_[lane + 1],
+        find_edges<Dispersive>([window](int lane) { return window.along_x(lane); }, row, east_edges_, own_x_,
+                               constants);
+        for_each_lane(0, lanes_, [=, this, &here = columns(row)](int lane) {
+            east_faces_.set(lane, exchange<Dispersive>(east_edges_[lane], here[lane], low_edges_[lane + 1],
                                                        here[lane + 1], constants));
         });
     }
@@ -201,10 +239,12 @@ private:
     alignas(64) std::array<Row<Cell<Real>>, 5> cells_;
     std::array<std::array<Real, length>, 5> marks_;
     std::array<Row<Column<Real>>, 2> columns_;
-    Row<Edge<Real>> north_edges_;
+    std::array<Row<Edge<Real>>, 2> north_edges_;
+    Row<OwnTerms<Real>> own_y_;
     Row<Rates<Real>> open_rates_y_;
     Row<Rates<Real>> rates_y_;
-    Row<Edge<Real>> west_edges_;
+    Row<Edge<Real>> low_edges_;
+    std::array<Real, length> smoothness_;
     Row<Edge<Real>> east_edges_;
     Row<OwnTerms<Real>> own_x_;
     Row<Exchange<Real>> east_faces_;

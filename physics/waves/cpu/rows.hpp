@@ -29,7 +29,7 @@ public:
     }
 
 private:
-    static constexpr int piece = 256;
+    static constexpr int piece = 128;
     static constexpr int length = piece + 16;
 
     void make_equations(const Lines<Real> lines, int row, int first, int count, int lane) {
@@ -51,24 +51,25 @@ private:
         link(0, grid.x.has_wall_below(first));
         link(count, grid.x.has_wall_below(first + count));
 
-        for_each_lane(0, count, [=, this, &to = nodes_[lane]](int offset) {
+        for_each_lane(0, count, [=, this](int offset) {
             const auto open =
                 open_equation(columns_[offset + 1], lines.load[start + first + offset], links_[offset], constants);
-            to.set(offset, closed_equation(open, links_[offset + 1]));
+            row_nodes_.set(offset, closed_equation(open, links_[offset + 1]));
         });
+        for (int offset = 0; offset < count; ++offset) {
+            nodes_[offset].set(lane, row_nodes_[offset]);
+        }
     }
 
     void eliminate(int first, int count, Kept* kept) {
         if (first == 0) {
-            for (int lane = 0; lane < Side; ++lane) {
-                anchors_.set(lane, nodes_[lane][0]);
-                handovers_.set(lane, {0, 0});
-            }
+            anchors_ = nodes_[0];
+            handovers_ = {};
         }
         for (int offset = first == 0 ? 1 : 0; offset < count; ++offset) {
             for_each_lane(0, Side, [=, this, &to = kept[first + offset]](int lane) {
                 ring::Stretch<Real> stretch{anchors_[lane], handovers_[lane]};
-                to.set(lane, stretch.absorb(nodes_[lane][offset]));
+                to.set(lane, stretch.absorb(nodes_[offset][lane]));
                 anchors_.set(lane, stretch.anchor);
                 handovers_.set(lane, stretch.to_next);
             });
@@ -98,7 +99,8 @@ private:
         }
     }
 
-    alignas(64) std::array<Lanes<ring::Node<Real>, Real, length>, Side> nodes_;
+    alignas(64) std::array<Lanes<ring::Node<Real>, Real, Side>, piece> nodes_;
+    Lanes<ring::Node<Real>, Real, length> row_nodes_;
     Lanes<Column<Real>, Real, length> columns_;
     Lanes<Link<Real>, Real, length> links_;
     Lanes<ring::Node<Real>, Real, Side> anchors_;

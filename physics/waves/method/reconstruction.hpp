@@ -64,19 +64,20 @@ LOCKSTEP_HOST_DEVICE BothEdges<Edge<Real>> edges_by(const Stencil<Real>& s) {
     return {{eta.low, depth.low, u.low, v.low}, {eta.high, depth.high, u.high, v.high}};
 }
 
-/// Fifth order needs dispersion in the cell, and depths that differ so little that no edge's can be negative.
+/// Positive where fifth order may be used: the cell has dispersion, and the depths differ so little that no edge's can
+/// be negative.
 template <class Real>
-LOCKSTEP_HOST_DEVICE bool is_smooth(const Stencil<Real>& s, Real dispersion_weight) {
+LOCKSTEP_HOST_DEVICE Real smoothness(const Stencil<Real>& s, Real dispersion_weight) {
     const Real least =
         maths::min(s.far_low.depth(), s.low.depth(), s.centre.depth(), s.high.depth(), s.far_high.depth());
     const Real most =
         maths::max(s.far_low.depth(), s.low.depth(), s.centre.depth(), s.high.depth(), s.far_high.depth());
-    return maths::min(dispersion_weight, 3 * least - most) > 0;
+    return maths::min(dispersion_weight, 3 * least - most);
 }
 
 template <class Real>
 LOCKSTEP_HOST_DEVICE BothEdges<Edge<Real>> reconstruct(const Stencil<Real>& stencil, Real dispersion_weight) {
-    if (is_smooth(stencil, dispersion_weight)) {
+    if (smoothness(stencil, dispersion_weight) > 0) {
         return edges_by<FifthOrder>(stencil);
     }
     return edges_by<Limited>(stencil);

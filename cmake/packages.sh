@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that Lockstep needs, and a function that installs them. It is sourced.
+
+build_packages=(g++ cmake ninja-build ccache libcli11-dev libfmt-dev libgdal-dev libhdf5-dev libkissfft-dev libssl-dev
+    libudunits2-dev libvtk9-dev libyaml-cpp-dev nlohmann-json3-dev)
+test_packages=(catch2 gdal-bin python3-h5py python3-numpy python3-pytest python3-vtk9)
+
+say() {
+    echo "lockstep.sh: $*" >&2
+}
+
+install_missing() {
+    command -v dpkg-query >/dev/null || return 0 # elsewhere CMake says what it lacks
+    local installed package missing=() as_root=()
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
+    for package; do
+        [[ $'\n'$installed$'\n' == *$'\n'"installed $package"$'\n'* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    say "installing ${missing[*]}"
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            say "that needs root, and there is no sudo. Have them installed with: apt-get install ${missing[*]}"
+            exit 3
+        fi
+        say "that needs root, so sudo may ask for your password"
+        as_root=(sudo)
+    fi
+    "${as_root[@]}" apt-get update -qq >&2 || say "some package lists could not be updated; going on"
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
+        "${missing[@]}" >&2 </dev/null || exit 3
+}

@@ -1,0 +1,141 @@
+// What every module must do. Each test runs over the whole list, on the module's starter.
+#include "cli/modules.hpp"
+#include "output/comparison.hpp"
+#include "output/run_folder.hpp"
+#include "tests/support/support.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using Mode = RunFolder::Mode;
+
+struct Interruption : std::exception {};
+
+void run_into(const Layout& layout, const Plan& plan, Mode mode = Mode::create, const Watcher& watcher = {}) {
+    RunFolder folder(layout, mode, {plan.scenario, plan.outputs, plan.problem->timekeeping().unit});
+    run(plan, folder, watcher);
+}
+
+void check_agreement(const Layout& first, const Layout& second, double within = 0) {
+    const auto differences = compare_runs(first, second);
+    CHECK(!differences.empty());
+    for (const Difference& difference : differences) {
+        INFO(difference.name << " " << difference.mismatch);
+        CHECK(difference.mismatch.empty());
+        CHECK(difference.largest <= within * std::max(1.0, difference.magnitude));
+    }
+}
+
+void check_repeats(const Module& module, const std::vector<Request>& requests) {
+    const Scratch scratch;
+    for (std::size_t index = 0; index < requests.size(); ++index) {
+        run_into({scratch / std::to_string(index)}, plan_of(module.starter, {}, requests[index]));
+        check_agreement({scratch / "0"}, {scratch / std::to_string(index)});
+    }
+}
+
+/// Breaks a run off between two checkpoints, once it is a third done.
+void interrupt(const Layout& layout, const Module& module, const Overrides& overrides, const Request& request) {
+    Plan plan = plan_of(module.starter, overrides, request);
+    plan.checkpoint_every = 0;
+    const Watcher breaking_off{[](const Progress& progress, const Summary&) {
+                                   if (progress.share > 1.0 / 3) {
+                                       throw Interruption();
+                                   }
+                               },
+                               {}};
+    REQUIRE_THROWS_AS(run_into(layout, plan, Mode::create, breaking_off), Interruption);
+    REQUIRE(std::filesystem::exists(layout.checkpoint()));
+}
+
+void check_resume(const Module& module, const Overrides& overrides, const Request& before, const Request& after,
+                  double within) {
+    const Scratch scratch;
+    run_into({scratch / "whole"}, plan_of(module.starter, overrides, after));
+    interrupt({scratch / "broken"}, module, overrides, before);
+    run_into({scratch / "broken"}, plan_of(module.starter, overrides, after), Mode::resume);
+    check_agreement({scratch / "whole"}, {scratch / "broken"}, within);
+}
+
+void check_help(const Shape& shape) {
+    for (const Shape& part : shape.parts) {
+        INFO(part.name);
+        CHECK((part.name.empty() || !part.help.empty()));
+        check_help(part);
+    }
+}
+
+template <class Declaration>
+std::set<std::string> names_of(const std::vector<Declaration>& declarations) {
+    std::set<std::string> names;
+    for (const auto& declaration : declarations) {
+        names.insert(declaration.name);
+    }
+    return names;
+}
+
+const Module& each_module() {
+    return all_modules()[GENERATE(range(std::size_t(0), all_modules().size()))];
+}
+
+} // namespace
+
+TEST_CASE("A module gives the same bytes twice, and on 1, 2 and 3 threads") {
+    check_repeats(each_module(), {{Backend::cpu, 1}, {Backend::cpu, 1}, {Backend::cpu, 2}, {Backend::cpu, 3}});
+}
+
+TEST_CASE("A module gives the same bytes after a stop and a resume") {
+    check_resume(each_module(), {}, {Backend::cpu, 1}, {Backend::cpu, 2}, 0);
+}
+
+TEST_CASE("A module's starter runs with no warning, and gives back what the module declared") {
+    const Module& module = each_module();
+    Plan plan = plan_of(module.starter);
+    for (const FieldOutput& field : plan.outputs.fields) {
+        const Outcome asked = outcome_of(module.starter, {"time.steps=1", "output.fields.names=[" + field.name + "]"});
+        CHECK(names_of(asked.frames.back().fields).contains(field.name));
+    }
+    const Outcome outcome = outcome_of(plan);
+    CHECK(outcome.summary.warnings.empty());
+
+    auto results = names_of(plan.outputs.results);
+    for (const Measure& measure : plan.measures) {
+        results.insert(measure.result.name);
+    }
+    CHECK(names_of(outcome.summary.results) == results);
+
+    auto curves = names_of(plan.outputs.curves);
+    for (const SeriesGroup& group : plan.outputs.series) {
+        curves.merge(names_of(group.series));
+    }
+    CHECK(outcome.findings.curves.size() == curves.size());
+    for (const std::string& name : curves) {
+        CHECK(!outcome.curve(name).values.empty());
+    }
+}
+
+TEST_CASE("A module's filled-in scenario is read back unchanged, and each of its keys has help") {
+    const Module& module = each_module();
+    const Plan plan = plan_of(module.starter);
+    CHECK(plan_of(plan.scenario).fingerprint == plan.fingerprint);
+    CHECK(plan_of(module.starter, {"seed=2"}).fingerprint != plan.fingerprint);
+    check_help(module.keys);
+}
+
+TEST_CASE("On the GPU a module gives the same bytes twice, and after a stop and a resume", "[gpu]") {
+    if (has_gpu()) {
+        const Module& module = each_module();
+        check_repeats(module, {{Backend::cuda}, {Backend::cuda}});
+        check_resume(module, {}, {Backend::cuda}, {Backend::cuda}, 0);
+    }
+}
+
+TEST_CASE("In double precision the back ends agree, and each resumes the other's checkpoint", "[gpu]") {
+    if (has_gpu()) {
+        const Module& module = each_module();
+        check_resume(module, {"precision=double"}, {Backend::cpu, 1}, {Backend::cuda}, 1e-10);
+        check_resume(module, {"precision=double"}, {Backend::cuda}, {Backend::cpu, 1}, 1e-10);
+    }
+}
+
+} // namespace lockstep::test

@@ -1,0 +1,107 @@
+#include "engine/compute/cpu.hpp"
+#include "engine/compute/normal_distribution.hpp"
+#include "engine/compute/ring_solver.hpp"
+#include "tests/engine/compute/on_backend.hpp"
+#include "tests/support/support.hpp"
+
+namespace lockstep::test {
+namespace {
+
+template <class Real>
+std::vector<Real> solved(const std::vector<ring::Node<Real>>& nodes) {
+    ring::Stretch<Real> stretch{nodes[0]};
+    std::vector<ring::Eliminated<Real>> eliminated(nodes.size());
+    for (std::size_t index = 1; index < nodes.size(); ++index) {
+        eliminated[index] = stretch.absorb(nodes[index]);
+    }
+    std::vector<Real> values(nodes.size(), stretch.closed_value());
+    for (std::size_t index = nodes.size() - 1; index > 0; --index) {
+        values[index] = eliminated[index].value(values[0], values[(index + 1) % nodes.size()]);
+    }
+    return values;
+}
+
+} // namespace
+
+TEST_CASE("Philox gives the known answers of Random123") {
+    CHECK(philox({0, 0, 0, 0}, 0) == PhiloxWords{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8});
+    CHECK(philox({~0U, ~0U, ~0U, ~0U}, ~0ULL) == PhiloxWords{0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd});
+    CHECK(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, 0x299f31d0a4093822) ==
+          PhiloxWords{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1});
+}
+
+TEMPLATE_TEST_CASE("The portable functions are within a few roundings of libm's", "", float, double) {
+    const long double rounding = std::numeric_limits<TestType>::epsilon();
+    long double worst = 0;
+    for (int step = -4000; step <= 4000; ++step) {
+        const auto x = TestType(step * 0.01731);
+        const TestType positive_x = std::exp(x);
+        const long double angle = 2 * std::numbers::pi_v<long double> * (x - std::rint(x));
+        worst = std::max({worst, std::abs(maths::portable::exp(x) / expl(x) - 1),
+                          std::abs(maths::portable::inverse_cbrt(positive_x) * cbrtl(positive_x) - 1),
+                          std::abs(maths::portable::phasor(x).cos - cosl(angle)),
+                          std::abs(maths::portable::phasor(x).sin - sinl(angle))});
+    }
+    CHECK(worst < 2 * rounding);
+    CHECK(maths::portable::exp(TestType(0)) == 1);
+}
+
+TEST_CASE("The probit gives the tabulated quantiles") {
+    CHECK(probit(0.5) == 0);
+    CHECK(probit(0.975) == Approx(1.959963984540054).epsilon(1e-13));
+    CHECK(probit(0.001) == Approx(-3.090232306167813).epsilon(1e-13));
+}
+
+TEST_CASE("The ring solver satisfies its equations, cyclic or not") {
+    const double closing_spring = GENERATE(0.0, 2.5);
+    std::vector<ring::Node<double>> nodes(37);
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        nodes[index] = {1.5 + std::sin(index), std::cos(3 * index), 4 + 3 * std::sin(7 * index)};
+    }
+    nodes.back().spring = closing_spring;
+    const auto w = solved(nodes);
+    for (std::size_t index = 0; index < nodes.size(); ++index) {
+        const std::size_t left = (index + nodes.size() - 1) % nodes.size();
+        const std::size_t right = (index + 1) % nodes.size();
+        CHECK(nodes[index].ground * w[index] + nodes[left].spring * (w[index] - w[left]) +
+                  nodes[index].spring * (w[index] - w[right]) ==
+              Approx(nodes[index].load).margin(1e-13));
+    }
+}
+
+TEST_CASE("In single precision the ring solver keeps a ground that a diagonal would round away") {
+    for (const float value : solved(std::vector<ring::Node<float>>(200, {1, 3, 1e8F}))) {
+        CHECK(value == Approx(3).epsilon(1e-5));
+    }
+}
+
+TEST_CASE("The CPU back end does each task once, and flushes denormals only inside") {
+    const Cpu cpu(GENERATE(1, 3));
+    volatile float tiny = 1e-30F;
+    std::vector<float> marks(100);
+    cpu.for_each_task(100, [&](int task, int) { marks[task] += 1 + (tiny * 1e-10F > 0 ? 1 : 0); });
+#ifdef __SSE__
+    CHECK(marks == std::vector<float>(100, 1));
+#endif
+    CHECK(tiny * 1e-10F > 0);
+}
+
+TEST_CASE("The GPU agrees with the CPU on Philox and the portable functions to the bit, and on formulas", "[gpu]") {
+#ifdef LOCKSTEP_WITH_CUDA
+    if (has_gpu()) {
+        const Formula formula("= x > 3 ? sin(x)^2 + log(x) : max(x, 1, sqrt(x))", {{}, {"x"}});
+        Cpu cpu(1);
+        const auto on_cpu = evaluate_on(cpu, formula.program(), 1000);
+        const auto on_gpu = evaluate_on_gpu(formula.program(), 1000);
+        for (std::size_t index = 0; index < on_cpu.size(); ++index) {
+            REQUIRE(on_gpu[index].words == on_cpu[index].words);
+            REQUIRE(on_gpu[index].portable == on_cpu[index].portable);
+            REQUIRE(on_gpu[index].formula == Approx(on_cpu[index].formula).epsilon(1e-14));
+        }
+    }
+#else
+    CHECK_FALSE(has_gpu());
+#endif
+}
+
+} // namespace lockstep::test

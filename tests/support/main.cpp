@@ -1,0 +1,6 @@
+#define CATCH_CONFIG_RUNNER
+#include "tests/support/catch.hpp"
+
+int main(int count, char** words) {
+    return Catch::Session().run(count, words);
+}
