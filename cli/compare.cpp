@@ -17,11 +17,14 @@ Quantity tolerance_of(const std::string& text) {
     return *tolerance;
 }
 
-/// A bare tolerance is absolute in SI, and relative for an array with values above 1. One with a unit is absolute, and
-/// judges only what that unit measures.
+/// A bare tolerance is absolute in SI, and relative for an array with values above 1. One in % is relative. One with
+/// a unit is absolute, and judges only what that unit measures.
 std::optional<double> allowed(const Quantity& tolerance, const Difference& difference) {
     if (tolerance.unit.empty()) {
         return tolerance.number * (std::isfinite(difference.magnitude) ? std::max(1.0, difference.magnitude) : 1);
+    }
+    if (tolerance.unit == "%") {
+        return tolerance.number / 100 * difference.magnitude;
     }
     if (difference.unit.empty()) {
         return std::nullopt;
@@ -40,10 +43,12 @@ int compare_command(const Options& options) {
     Rows rows{{"", "", "largest difference", "largest value"}};
     int judged = 0;
     int misses = 0;
+    bool judged_values = false;
     for (const Difference& difference : compare_runs({options.path}, {options.other_path})) {
         const std::optional<double> limit = difference.mismatch.empty() ? allowed(tolerance, difference) : 0;
         const bool miss = !difference.mismatch.empty() || (limit && difference.largest > *limit);
         judged += limit ? 1 : 0;
+        judged_values = judged_values || (limit && !difference.name.starts_with("axes/"));
         misses += miss ? 1 : 0;
         const std::string unit = difference.unit == units::none ? "" : difference.unit;
         rows.push_back({miss ? "MISS" : limit ? "ok" : "", difference.name, difference.mismatch});
@@ -52,12 +57,15 @@ int compare_command(const Options& options) {
             rows.back().push_back(fmt::format("{:.3g} {}", difference.magnitude, unit));
         }
     }
-    if (judged == 0) {
+    if (!judged_values) {
         throw InputError("--within: the runs hold nothing that is measured in " + in_quotes(tolerance.unit));
     }
     print_table(rows);
     print_line(misses == 0 ? fmt::format("All {} agree within {}.", judged, options.within)
                            : fmt::format("{} of {} differ by more than {}.", misses, judged, options.within));
+    if (const auto others = std::ssize(rows) - 1 - judged; others > 0) {
+        print_line(fmt::format("{} others are in other units, and were not judged.", others));
+    }
     return misses == 0 ? done : missed;
 }
 

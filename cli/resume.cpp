@@ -9,10 +9,11 @@ namespace {
 
 void require_only_later_changes(const std::vector<std::string>& overrides) {
     for (const std::string& assignment : overrides) {
-        if (!may_change_on_resume(std::string(trimmed(assignment.substr(0, assignment.find('=')))))) {
+        const std::string path(trimmed(assignment.substr(0, assignment.find('='))));
+        if (!may_change_on_resume(path) && !path.ends_with(".file")) { // a moved file is known by its hash
             throw InputError("--set " + assignment +
                                  ": a run that goes on may change only time.end, time.steps, "
-                                 "output.checkpoint and title",
+                                 "output.checkpoint, title and the path of an input file",
                              "start a new run for any other change");
         }
     }

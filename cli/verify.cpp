@@ -52,7 +52,11 @@ public:
         TestSuite suite{file.string(), 0, {}};
         try {
             Reading reading = open_scenario(file, options_.overrides);
-            if (!is_wanted(reading.document())) {
+            if (!is_of_wanted_cost(reading.document())) {
+                return;
+            }
+            if (!has_expectations(reading.document())) {
+                print_line(file.string() + " has no expect, and is left out");
                 return;
             }
             print_line(file.string());
@@ -84,15 +88,17 @@ public:
     }
 
 private:
-    /// A scenario with a misspelt key or cost is wanted, so that its error shows and it is not silently left out.
-    [[nodiscard]] bool is_wanted(const Node& document) const {
+    // A scenario with a misspelt cost or expect is read, so that its error shows.
+    [[nodiscard]] bool is_of_wanted_cost(const Node& document) const {
         const std::string cost = cost_of(document);
-        const bool of_cost =
-            options_.costs.empty() || contains(options_.costs, cost) || !contains(cost_classes(), cost);
-        const bool has_expect = std::any_of(document.children.begin(), document.children.end(), [](const Node& key) {
-            return is_near(key.key, "expect") && !key.is_null();
+        return options_.costs.empty() || contains(options_.costs, cost) || !contains(cost_classes(), cost);
+    }
+
+    static bool has_expectations(const Node& document) {
+        return std::any_of(document.children.begin(), document.children.end(), [](const Node& entry) {
+            return (is_near(entry.key, "expect") || entry.key.starts_with("expect")) &&
+                   (entry.is_scalar() || !entry.children.empty());
         });
-        return of_cost && has_expect;
     }
 
     static std::vector<TestCase> skipped(const std::string& why) {
@@ -110,8 +116,9 @@ private:
             }
         }
         try {
-            apply_overrides(reading.document(), {"output.fields=none"}); // fields change no result
-            return judge(plan_scenario(reading, options_.request));
+            Request request = options_.request;
+            request.fields = false;
+            return judge(plan_scenario(reading, request));
         } catch (const InputError&) {
             if (reading.missing_library().empty()) {
                 throw;
@@ -153,6 +160,9 @@ int verify_command(const Options& options) {
     for (const fs::path& path : options.paths) {
         const auto found = scenarios_in(path);
         files.insert(files.end(), found.begin(), found.end());
+    }
+    if (!options.report_file.empty()) {
+        write_junit(options.report_file, {}); // a path that cannot be written shows now, and no old report stays
     }
     Verification verification(options);
     for (const fs::path& file : files) {

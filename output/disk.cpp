@@ -10,6 +10,9 @@ using When = FieldOutput::When;
 /// Values in results.h5 stand twice while it is put together from its pieces.
 constexpr double hdf5_copies = 2;
 
+/// Each piece describes each series anew, in about 500 bytes.
+constexpr double overhead_per_series = 50'000;
+
 /// The start, the end, and each multiple of `every`, but at most one a step.
 double outputs_in(double steps, const Span& every, double step) {
     return steps / std::max(1.0, every.counts_steps() ? double(every.steps) : every.time / step) + 2;
@@ -37,7 +40,7 @@ double disk_needed(const Outputs& outputs, const RunSettings& settings, const Es
     double bytes = 2 * memory.checkpoint; // the old one stays until the new one is whole
     for (const SeriesGroup& group : outputs.series) {
         const double samples = outputs_in(steps, settings.series_every, estimate.step);
-        bytes += hdf5_copies * samples * double((group.series.size() + 1) * sizeof(double));
+        bytes += double(group.series.size() + 1) * (hdf5_copies * samples * sizeof(double) + overhead_per_series);
     }
     if (settings.frame_every) {
         const double frames = outputs_in(steps, *settings.frame_every, estimate.step);

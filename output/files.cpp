@@ -43,6 +43,9 @@ void write_then_rename(const fs::path& file, const std::function<void(const fs::
         if (std::rename(partial.c_str(), file.c_str()) != 0) {
             fail_to_write(file);
         }
+        if (durable == Durable::yes) {
+            make_durable(fs::absolute(file).parent_path());
+        }
     } catch (...) {
         std::error_code ignored;
         fs::remove(partial, ignored);

@@ -55,6 +55,8 @@ void write_junit(const std::filesystem::path& file, const std::vector<TestSuite>
         }
         xml += "  </testsuite>\n";
     }
+    std::error_code shown_by_the_write;
+    std::filesystem::create_directories(file.parent_path(), shown_by_the_write);
     write_text(file, xml + "</testsuites>\n");
 }
 

@@ -54,6 +54,13 @@ struct Whole {
 
 using Contents = std::map<std::string, Whole>;
 
+std::vector<fs::path> sources_of(const fs::path& earlier_results, std::vector<fs::path> pieces) {
+    if (fs::exists(earlier_results)) {
+        pieces.insert(pieces.begin(), earlier_results);
+    }
+    return pieces;
+}
+
 Contents survey(const std::vector<fs::path>& sources, const fs::path& outdated) {
     Contents contents;
     for (const fs::path& source : sources) {
@@ -127,11 +134,13 @@ void write_piece(const fs::path& file, const std::vector<Slice>& slices) {
     });
 }
 
+std::size_t rows_recorded(const fs::path& earlier_results, const std::vector<fs::path>& pieces,
+                          const std::string& name) {
+    return survey(sources_of(earlier_results, pieces), {})[name].rows_held;
+}
+
 void assemble(const fs::path& earlier_results, const std::vector<fs::path>& pieces, const fs::path& destination) {
-    std::vector<fs::path> sources = pieces;
-    if (fs::exists(earlier_results)) {
-        sources.insert(sources.begin(), earlier_results);
-    }
+    const std::vector<fs::path> sources = sources_of(earlier_results, pieces);
     const fs::path outdated = pieces.empty() ? fs::path() : earlier_results;
     const Contents contents = survey(sources, outdated);
 

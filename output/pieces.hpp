@@ -28,4 +28,8 @@ void write_piece(const std::filesystem::path& file, const std::vector<Slice>& sl
 void assemble(const std::filesystem::path& earlier_results, const std::vector<std::filesystem::path>& pieces,
               const std::filesystem::path& destination);
 
+/// How many rows of the dataset `name` they hold. Throws an InputError if one is damaged or missing.
+std::size_t rows_recorded(const std::filesystem::path& earlier_results,
+                          const std::vector<std::filesystem::path>& pieces, const std::string& name);
+
 } // namespace lockstep

@@ -82,21 +82,31 @@ bool RunFolder::restore(const StateFunction& state) {
         state(archive);
         own_state(archive);
     });
-    if (!fs::exists(layout_.piece(0)) || fs::exists(layout_.results())) {
-        hdf5::File::open(layout_.results()); // the run so far is in it, so a loss must show now and not at the end
+    // The run so far is in these, so a loss must show now and not at the end.
+    auto kept = layout_.pieces();
+    std::erase_if(kept, [&](const fs::path& piece) { return piece >= layout_.piece(pieces_); });
+    const std::size_t frames = rows_recorded(layout_.results(), kept, frame_times_slice(0, {}, "").name);
+    if (frames < frame_times_.size() || (kept.empty() && !fs::exists(layout_.results()))) {
+        throw InputError(layout_.results().string() + ": part of what the run recorded is missing, so it cannot go on");
     }
+    restored_ = true;
     return true;
 }
 
 void RunFolder::begin(const Summary& summary) {
-    if (mode_ == Mode::replace) {
-        for (const fs::path& file : layout_.own_files()) {
-            fs::remove(file);
-        }
-        remove_if_empty(layout_.frames_folder());
+    if (!restored_) {
+        fs::remove(layout_.checkpoint()); // first, so that a kill from here on leaves a folder that starts again
     }
     summarise(summary);
     write_text(layout_.scenario(), description_.scenario);
+    if (!restored_) {
+        for (const fs::path& file : layout_.own_files()) {
+            if (file != layout_.summary() && file != layout_.scenario()) {
+                fs::remove(file);
+            }
+        }
+        remove_if_empty(layout_.frames_folder());
+    }
     made(layout_.pieces_folder());
     if (fs::exists(layout_.collection())) {
         write_collection(layout_.collection(), frame_times_, Layout::frame);
@@ -104,7 +114,7 @@ void RunFolder::begin(const Summary& summary) {
         waiting_slices_.push_back(frame_times_slice(std::int64_t(frame_times_.size()), {}, description_.time_unit));
     }
     layout_.trim(frame_times_.size(), pieces_);
-    flush();
+    flush(true);
 }
 
 void RunFolder::frame(Frame frame) {
@@ -142,9 +152,12 @@ void RunFolder::flush_if_due() {
     }
 }
 
-void RunFolder::flush() {
+void RunFolder::flush(bool even_if_empty) {
     std::vector<Slice> slices = std::exchange(waiting_slices_, {});
     for (std::size_t group = 0; group < waiting_rows_.size(); ++group) {
+        if (waiting_rows_[group].empty() && !even_if_empty) {
+            continue;
+        }
         const SeriesGroup& declared = description_.outputs.series[group];
         append(slices, series_slices(declared, sample_counts_[group], waiting_rows_[group]));
         sample_counts_[group] += std::int64_t(waiting_rows_[group].size() / (declared.series.size() + 1));
@@ -161,6 +174,18 @@ void RunFolder::flush() {
         }
     });
     flushed_at_ = std::chrono::steady_clock::now();
+}
+
+void RunFolder::secure() {
+    flush();
+    writer_.wait();
+    for (const fs::path& piece : layout_.pieces()) {
+        if (piece >= layout_.piece(secured_pieces_)) {
+            make_durable(piece);
+        }
+    }
+    make_durable(layout_.pieces_folder());
+    secured_pieces_ = pieces_;
 }
 
 void RunFolder::checkpoint(const StateFunction& state, const Summary& summary) {

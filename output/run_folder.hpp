@@ -38,6 +38,7 @@ public:
 
     bool restore(const StateFunction& state) override;
     void begin(const Summary& summary) override;
+    void secure() override;
     void checkpoint(const StateFunction& state, const Summary& summary) override;
     void close() override;
     void summarise(const Summary& summary) override;
@@ -46,7 +47,7 @@ private:
     void own_state(Archive& archive);
 
     /// Writes the samples and curves that wait, and the list of frames.
-    void flush();
+    void flush(bool even_if_empty = false);
     void flush_if_due();
 
     Layout layout_;
@@ -61,6 +62,8 @@ private:
 
     std::vector<std::vector<double>> waiting_rows_;
     std::vector<Slice> waiting_slices_;
+    bool restored_ = false;
+    std::int64_t secured_pieces_ = 0;
     std::chrono::steady_clock::time_point flushed_at_;
     Background writer_; ///< last, so that its thread ends before what it uses
 };

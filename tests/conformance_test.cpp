@@ -1,5 +1,6 @@
 // What every module must do. Each test runs over the whole list, on the module's starter.
 #include "cli/modules.hpp"
+#include "engine/run/benchmark.hpp"
 #include "output/comparison.hpp"
 #include "output/run_folder.hpp"
 #include "tests/support/support.hpp"
@@ -120,6 +121,16 @@ TEST_CASE("A module's filled-in scenario is read back unchanged, and each of its
     CHECK(plan_of(plan.scenario).fingerprint == plan.fingerprint);
     CHECK(plan_of(module.starter, {"seed=2"}).fingerprint != plan.fingerprint);
     check_help(module.keys);
+}
+
+TEST_CASE("A module's benchmark judges its answer, so that a run cut short counts as wrong") {
+    Module module = each_module();
+    module.benchmark.overrides.emplace_back("time.steps=2");
+    const auto plain_run = [](const Plan& plan, Store& store) { return run(plan, store); };
+    const Measurement measured = measure_benchmark(module, {Backend::cpu, module.default_precision, 2}, plain_run);
+    CHECK(!measured.summary.verdicts.empty());
+    CHECK_FALSE(measured.is_right());
+    CHECK(measured.summary.bytes_per_item > 0);
 }
 
 TEST_CASE("On the GPU a module gives the same bytes twice, and after a stop and a resume", "[gpu]") {

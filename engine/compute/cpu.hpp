@@ -21,6 +21,17 @@ template <class Body>
     }
 }
 
+/// Asks for `count` values of each array, from index `first`, to be brought near. The processor's own prefetcher does
+/// not follow a loop that takes a short piece from each row of a grid.
+template <class... T>
+inline void prefetch(int first, int count, const T*... arrays) {
+    constexpr int cache_line = 64;
+    constexpr int into_second_level = 2;
+    for (int offset = 0; offset < count; offset += cache_line / int(std::max({sizeof(T)...}))) {
+        (__builtin_prefetch(arrays + first + offset, 0, into_second_level), ...);
+    }
+}
+
 /// The CPU back end. It has the same members as `Cuda`, so that a solver can be a template on either.
 class Cpu {
 public:

@@ -1,6 +1,7 @@
 #include "engine/compute/maths.hpp"
 #include "engine/input/numbers.hpp"
 #include "engine/input/raster.hpp"
+#include "engine/scenario/input_file.hpp"
 #include "engine/scenario/text.hpp"
 
 #include <algorithm>
@@ -54,14 +55,16 @@ double coordinate_scale(GDALDatasetH dataset, const fs::path& file) {
         }
         return OSRGetLinearUnits(system, nullptr);
     }
-    // A NetCDF file with no coordinate system still gives the units of its axes.
+    // A NetCDF file with no coordinate system still gives the unit of its axis, as NAME#units=UNIT.
     for (char** item = GDALGetMetadata(dataset, nullptr); item != nullptr && *item != nullptr; ++item) {
         const std::string entry = lower_case(*item);
-        if (entry.find("#units=degree") != std::string::npos) {
-            refuse_degrees(file);
-        }
-        if (entry == "x#units=km") {
-            return 1000;
+        for (const std::string axis : {"x", "easting", "lon", "longitude"}) {
+            if (const std::string key = axis + "#units="; entry.starts_with(key)) {
+                if (entry.substr(key.size()).starts_with("degree")) {
+                    refuse_degrees(file);
+                }
+                return conversion_for({file, {}, {}}, entry.substr(key.size()), units::length)(1);
+            }
         }
     }
     return 1;

@@ -107,7 +107,13 @@ std::vector<double> sample_formula(const Formula& formula, const Spacing& x, con
 
 SampledField sample_profile(const PlaneField& field, const Spacing& x, const Spacing& y) {
     Table table = read_two_columns(field.file->path);
-    if (table.columns[1].name == "x") {
+    const auto is_place = [](const std::string& name) {
+        return name == "x" || name.starts_with("dist") || name == "chainage";
+    };
+    const std::string& leading = table.columns[0].name;
+    const bool leads_with_height =
+        leading == "z" || leading.find("depth") != std::string::npos || leading.find("elevation") != std::string::npos;
+    if (leads_with_height || (is_place(table.columns[1].name) && !is_place(leading))) {
         std::swap(table.columns[0], table.columns[1]);
     }
     const auto& first = table.columns[0].values;

@@ -200,9 +200,12 @@ Table read_table(const std::filesystem::path& file) {
     const std::string text = read_text(file);
     const std::vector<Line> lines = lines_with_content(text);
     const Dialect dialect = find_dialect(lines);
-    const auto first = std::find_if(lines.begin(), lines.end(), [&](const Line& l) { return dialect.is_data(l.text); });
+    auto first = std::find_if(lines.begin(), lines.end(), [&](const Line& l) { return dialect.is_data(l.text); });
     if (first == lines.end()) {
         refuse_file(file, "there are no rows of numbers, separated by commas, semicolons, tabs or spaces");
+    }
+    while (first != lines.begin() && dialect.count_numbers(first[-1].text) == dialect.cells(first[-1].text).size()) {
+        --first; // a row that lacks its other values
     }
     const Line* header = find_header({lines.begin(), first});
     Table table{file, header != nullptr ? columns_of(header->text, dialect) : std::vector<Table::Column>(), {}};

@@ -71,6 +71,9 @@ public:
     /// Drops what was recorded after the restored checkpoint, or everything if there was none.
     virtual void begin(const Summary& summary) = 0;
 
+    /// Waits until what was recorded would outlast a power cut. `close` does that too.
+    virtual void secure() = 0;
+
     virtual void checkpoint(const StateFunction& state, const Summary& summary) = 0;
 
     /// Brings what was recorded into its final form.
@@ -88,6 +91,7 @@ public:
     bool restore(const StateFunction& /*state*/) override { return false; }
     void begin(const Summary& /*summary*/) override {}
     void checkpoint(const StateFunction& /*state*/, const Summary& /*summary*/) override {}
+    void secure() override {}
     void close() override {}
     void summarise(const Summary& /*summary*/) override {}
 };

@@ -59,6 +59,9 @@ void Collector::conclude(Summary& summary) {
         const double value = measure.compute(findings_);
         if (std::isfinite(value)) {
             findings_.results.push_back({measure.result.name, value, measure.result.unit});
+            if (const std::string doubt = measure.doubt ? measure.doubt(findings_) : ""; !doubt.empty()) {
+                warning("measure." + measure.result.name + ": " + doubt);
+            }
         } else {
             warning("measure." + measure.result.name + ": it is not defined in this run, and is left out");
         }

@@ -29,14 +29,22 @@ struct Entry {
     std::optional<std::vector<std::array<double, 2>>> points;
 };
 
+/// A formula that is one parameter stands for that parameter as it was written, so that `5 %` stays relative.
+std::string written_text(const Node& node, Reading& reading) {
+    const Node* parameters = reading.document().find("parameters");
+    const Node* parameter =
+        node.is_formula() && parameters != nullptr ? parameters->find(trimmed(node.text.substr(1))) : nullptr;
+    return parameter != nullptr ? parameter->text : node.text;
+}
+
 Type<Tolerance> tolerance(const std::string& unit) {
     const std::string of_difference = is_level(unit) ? "dB" : unit;
     return {quantity(of_difference, not_negative).shape, [=](Node& node, Tolerance& allowed, Reading& reading) {
-                const auto written = node.is_formula() ? std::nullopt : split_quantity(node.text);
+                const auto written = split_quantity(written_text(node, reading));
                 allowed.relative = written && (written->unit == "%" || written->unit == "percent");
                 allowed.amount =
                     read_quantity(node, allowed.relative ? units::none : of_difference, reading, not_negative);
-                if (written && !written->unit.empty() && !allowed.relative) {
+                if (written && !written->unit.empty() && !allowed.relative && !node.is_formula()) {
                     allowed.amount = Conversion(written->unit, of_difference).of_difference(written->number);
                 }
             }};

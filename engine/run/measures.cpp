@@ -89,6 +89,19 @@ Type<Arguments> arguments_of(const Reduction& reduction, const CurveOutput& curv
     return keys.section();
 }
 
+std::string window_doubt(const Arguments& given, const Curve& curve, const std::string& unit) {
+    if (curve.abscissae.empty()) {
+        return "";
+    }
+    const double first = curve.abscissae.front();
+    const double last = curve.abscissae.back();
+    const double slack = (last - first) / double(curve.abscissae.size()); // about one interval
+    const bool cut = given.from.value_or(first) < first - slack || given.to.value_or(last) > last + slack;
+    return cut ? fmt::format("its window is cut short, since {} runs only from {} to {}", given.curve,
+                             readable(first, unit), readable(last, unit))
+               : "";
+}
+
 Measure read_reduction(Node& node, Catalogue& catalogue, Reading& reading) {
     const Reduction& reduction = reduction_in(node, reading);
     const Node& name = *node.find(reduction.name);
@@ -101,7 +114,8 @@ Measure read_reduction(Node& node, Catalogue& catalogue, Reading& reading) {
     if (given.from && given.to && *given.to < *given.from && reading.is_sound(node.path)) {
         throw InputError("the window ends before it starts");
     }
-    return {{node.key, unit_of(reduction, curve)}, [given, of_curve = reduction.of_curve](const Findings& findings) {
+    return {{node.key, unit_of(reduction, curve)},
+            [given, of_curve = reduction.of_curve](const Findings& findings) {
                 const Curve part =
                     reductions::window(findings.curve(given.curve), given.from.value_or(-maths::infinity),
                                        given.to.value_or(maths::infinity));
@@ -109,6 +123,9 @@ Measure read_reduction(Node& node, Catalogue& catalogue, Reading& reading) {
                     return reductions::value_at(part, *given.at);
                 }
                 return given.level ? reductions::crossing(part, *given.level) : of_curve(part);
+            },
+            [given, unit = curve.axis.unit](const Findings& findings) {
+                return window_doubt(given, findings.curve(given.curve), unit);
             }};
 }
 

@@ -22,6 +22,7 @@ struct Findings {
 struct Measure {
     Variable result;
     std::function<double(const Findings&)> compute;
+    std::function<std::string(const Findings&)> doubt{}; ///< gives a warning, or an empty text
 };
 
 /// Reads `measure`, and adds its results to the catalogue.

@@ -157,7 +157,8 @@ double frequency(const Curve& curve) {
     const double rough = strongest_cycles_per_sample(samples);
     const double reach = 0.5 / double(count);
     const auto explained = [&](double cycles) { return explained_by_sinusoid(samples, cycles); };
-    return peak_between(std::max(rough - reach, rough / 2), std::min(rough + reach, 0.5), explained) / interval;
+    const double cycles = peak_between(std::max(rough - reach, rough / 2), std::min(rough + reach, 0.5), explained);
+    return cycles * double(count) < 1 ? maths::not_a_number : cycles / interval;
 }
 
 double growth_rate(const Curve& curve) {

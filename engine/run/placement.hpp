@@ -4,10 +4,11 @@
 
 namespace lockstep {
 
-/// Where the user wants a run to be.
+/// Where and how the user wants a run to be.
 struct Request {
     std::optional<Backend> backend; ///< none for the GPU if it can be used, and else the CPU
     int threads = 0;                ///< 0 for all usable cores
+    bool fields = true;             ///< false to make no frames, whatever the scenario says
 };
 
 /// Where it will be.

@@ -23,6 +23,21 @@ struct Heading {
     std::optional<Precision> precision;
 };
 
+/// Formulas do not check units, so a parameter that `--set` gives in another kind of unit would go unseen.
+void check_unit_is_kept(const Node& parameter, Reading& reading) {
+    const auto before = split_quantity(parameter.overridden);
+    const auto after = split_quantity(parameter.text);
+    if (!before || !after || before->unit.empty() || after->number == 0) {
+        return;
+    }
+    if (after->unit.empty() && before->unit != "%") {
+        reading.warn(parameter.path, fmt::format("it was {}, and {} has no unit, so it is taken in SI",
+                                                 parameter.overridden, parameter.text));
+    } else if (!after->unit.empty() && !is_level(before->unit)) {
+        static_cast<void>(Conversion(after->unit, before->unit));
+    }
+}
+
 void read_parameters(Node& node, Heading& /*heading*/, Reading& reading) {
     require_map(node, reading);
     for (const Node& parameter : node.children) {
@@ -31,7 +46,10 @@ void read_parameters(Node& node, Heading& /*heading*/, Reading& reading) {
                            "use letters, digits and _, start with a letter, and leave pi alone"});
         }
         double value = maths::not_a_number;
-        reading.attempt(parameter, [&] { value = read_quantity(parameter, units::any, reading); });
+        reading.attempt(parameter, [&] {
+            value = read_quantity(parameter, units::any, reading);
+            check_unit_is_kept(parameter, reading);
+        });
         reading.define_parameter(parameter.key, value);
     }
 }
@@ -151,6 +169,9 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     plan.outputs = plan.problem->outputs();
     read_time(plan.problem->timekeeping(), plan.settings, reading);
     plan.checkpoint_every = read_output(plan.problem->timekeeping(), plan.outputs, plan.settings, reading);
+    if (!request.fields) {
+        plan.settings.frame_every.reset();
+    }
     read_checks(plan, reading);
     try {
         plan.placement = place(*plan.problem, plan.settings, request);

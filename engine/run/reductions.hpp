@@ -27,7 +27,7 @@ double slope(const Curve& curve);
 /// Where the curve first reaches `level`, from either side.
 double crossing(const Curve& curve, double level);
 
-/// The peak of the spectrum, in cycles per unit of the abscissa.
+/// The peak of the spectrum, in cycles per unit of the abscissa. It needs a whole cycle.
 double frequency(const Curve& curve);
 
 /// The g of exp(g t) that fits the envelope: the swings of a curve that oscillates, or else its size.

@@ -49,6 +49,7 @@ private:
         simulation_->publish(sink_);
         while (!simulation_->progress().done && stop_signal() == 0) {
             if (since_checkpoint.seconds() >= plan_.checkpoint_every) {
+                store_.secure();
                 checkpoint();
                 since_checkpoint.lap();
             }

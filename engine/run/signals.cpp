@@ -23,6 +23,10 @@ void catch_stop_signals() {
     for (const int number : {SIGINT, SIGTERM, SIGUSR1}) {
         sigaction(number, &action, nullptr);
     }
+    struct sigaction on_hangup {};
+    if (sigaction(SIGHUP, nullptr, &on_hangup) == 0 && on_hangup.sa_handler != SIG_IGN) { // nohup has its way
+        sigaction(SIGHUP, &action, nullptr);
+    }
     std::signal(SIGXFSZ, SIG_IGN); // a file past its size limit then fails like one on a full disk
     std::signal(SIGPIPE, SIG_IGN); // a run outlives the reader of its log
 }

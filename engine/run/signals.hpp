@@ -2,7 +2,7 @@
 
 namespace lockstep {
 
-/// From now on SIGINT, SIGTERM and SIGUSR1 only ask runs to write a checkpoint and stop.
+/// From now on SIGINT, SIGTERM, SIGUSR1 and SIGHUP only ask runs to write a checkpoint and stop.
 void catch_stop_signals();
 
 /// The signal that asked for a stop, or 0.

@@ -154,6 +154,7 @@ void apply_override(Node& root, const std::string& assignment) {
         parent->erase(names.back());
         return;
     }
+    value.overridden = target->overridden.empty() ? target->text : target->overridden;
     value.key = target->key;
     value.key_place = {source};
     *target = std::move(value);

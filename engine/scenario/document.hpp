@@ -27,6 +27,7 @@ struct Node {
     Kind kind = Kind::null;
     std::string text;           ///< of a scalar
     std::vector<Node> children; ///< of a list or a map
+    std::string overridden;     ///< the text that a `--set` replaced
     bool quoted = false;
     bool on_one_line = false;
     Place place;

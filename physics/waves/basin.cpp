@@ -144,6 +144,12 @@ void set_sponges(const Boundaries& boundaries, const Geometry& geometry, Setup& 
     if (!setup.grid.is_plane() && boundaries.south.width + boundaries.north.width > 0) {
         reading.warn("model.boundaries", "a 1D run has no south or north side, so a sponge there is left out");
     }
+    for (const Boundary& side : {boundaries.west, boundaries.east, boundaries.south, boundaries.north}) {
+        if (side.width > 0 && side.width < 5 * geometry.x.step) {
+            reading.warn("model.boundaries",
+                         fmt::format("a sponge of {:g} m is under 5 cells wide, so it will reflect", side.width));
+        }
+    }
     for (const auto* profile : {&setup.sponge_x, &setup.sponge_y}) {
         if (std::find(profile->begin(), profile->end(), 0.0) == profile->end()) {
             reading.warn("model.boundaries", "the sponges cover the whole grid, so every wave is damped");

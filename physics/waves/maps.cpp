@@ -1,6 +1,5 @@
 #include "physics/waves/maps.hpp"
 
-#include "physics/waves/method/finish.hpp"
 #include "physics/waves/outputs.hpp"
 
 #include <fmt/core.h>
@@ -33,14 +32,10 @@ auto Maps<Real>::average(const std::string& field) const -> std::vector<Map> {
         return {mean_of(Sum::u), mean_of(Sum::v)};
     }
     if (field == "mean_eta") {
-        return {[this, mean = mean_of(Sum::eta)](int cell) {
-            return scene_.setup.water_level + (surface_at_rest(bed(cell)) + mean(cell));
-        }};
+        const double level = time > 0 ? scene_.setup.water_level : maths::not_a_number;
+        return {[level, mean = stepper_.view(Sum::mean_eta)](int cell) { return level + mean[cell]; }};
     }
-    return {[mean = mean_of(Sum::eta), mean_square = mean_of(Sum::eta_squared)](int cell) {
-        const double variance = mean_square(cell) - maths::square(mean(cell));
-        return variance < 0 ? 0 : 4 * std::sqrt(variance);
-    }};
+    return {[variance = mean_of(Sum::squared_deviation)](int cell) { return 4 * std::sqrt(variance(cell)); }};
 }
 
 template <class Real>
@@ -140,7 +135,7 @@ void Maps<Real>::publish_flooding(Sink& sink) const {
     }
     sink.result("max_runup", or_zero(runup));
     sink.result("inundated_area", flooded_cells * maths::square(setup.constants.spacing));
-    sink.result("max_speed", speed);
+    sink.result("max_speed", or_zero(speed));
     for (const TransectPoints& transect : scene_.transects) {
         runup = -maths::infinity;
         for (const int cell : transect.cells) {

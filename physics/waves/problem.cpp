@@ -141,7 +141,7 @@ private:
     void warn_of_late_times(Reading& reading) const {
         const double end = scene_.run.end.time;
         if (scene_.settings.statistics_from > end) {
-            reading.warn("model.statistics.from", "it is past the end, so the averages will be NaN");
+            reading.warn("model.statistics.from", "it is past the end; averages over no step are NaN");
         }
         for (const TransectPoints& transect : scene_.transects) {
             if (transect.time && !Span{*transect.time}.is_reached({end, 0})) {

@@ -76,7 +76,7 @@ public:
         }
         array_state<Real, Lasting>(archive, {"eta", "qx", "qy", "breaking", "first_wy", "second_wy", "max_eta",
                                              "max_speed", "low_eta", "high_eta"});
-        array_state<double, Sum>(archive, {"sum_eta", "sum_eta_squared", "sum_u", "sum_v"});
+        array_state<double, Sum>(archive, {"mean_eta", "sum_squared_deviation", "sum_u", "sum_v"});
         if (archive.is_restoring()) {
             samples_.clear();
         }

@@ -114,18 +114,25 @@ Record record_for(const std::vector<double>& times, const std::vector<double>& e
     const double interval = least_interval(times);
     Spectrum spectrum = fourier_transform(resampled(times, eta, interval));
     const double shortest = line.greatest_wavenumber();
+    Record record{{}, interval, 1.5 * times.back()};
     double total = 0;
-    double lost = 0;
+    double made = 0;
+    double peak = 0;
     for (std::size_t bin = 0; bin < spectrum.size(); ++bin) {
         const double cycles = double(std::min(bin, spectrum.size() - bin));
         const double k = line.waves.wavenumber(2 * pi * cycles / (double(spectrum.size()) * interval));
+        const double taper = std::clamp(5 * (1 - k / shortest), 0.0, 1.0);
+        const double energy = std::norm(spectrum[bin] * taper);
         total += std::norm(spectrum[bin]);
-        lost += k > shortest ? std::norm(spectrum[bin]) : 0;
-        spectrum[bin] *= k < shortest ? line.gain(k, 0) * std::min(1.0, 5 * (1 - k / shortest)) : 0;
+        made += energy;
+        record.peak_wavenumber = energy > peak ? k : record.peak_wavenumber;
+        peak = std::max(peak, energy);
+        spectrum[bin] *= taper > 0 ? line.gain(k, 0) * taper : 0;
     }
-    std::vector<double> strengths = inverse_fourier_transform(spectrum);
-    strengths.resize(std::min(strengths.size(), std::size_t(std::round(1.5 * times.back() / interval)) + 1));
-    return {std::move(strengths), interval, total > 0 ? lost / total : 0};
+    record.lost_share = total > 0 ? 1 - made / total : 0;
+    record.strengths = inverse_fourier_transform(spectrum);
+    record.strengths.resize(std::size_t(record.end / interval) + 2);
+    return record;
 }
 
 } // namespace lockstep::waves

@@ -47,7 +47,9 @@ Sea random_sea(const Wavemaker& maker, const SourceLine& line, std::uint32_t pla
 struct Record {
     std::vector<double> strengths;
     double interval = 0;
+    double end = 0;
     double lost_share = 0;
+    double peak_wavenumber = 0; ///< of the waves that are made
 };
 
 /// The strength that sends out the surface `eta` at `times`.

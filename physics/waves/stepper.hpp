@@ -7,7 +7,7 @@ namespace lockstep::waves {
 
 /// The arrays that last from one step to the next.
 enum class Lasting : std::uint8_t { eta, qx, qy, mark, first_wy, second_wy, max_eta, max_speed, low_eta, high_eta };
-enum class Sum : std::uint8_t { eta, eta_squared, u, v };
+enum class Sum : std::uint8_t { mean_eta, squared_deviation, u, v };
 
 /// A solver on some back end, as the host's side of a simulation sees it.
 template <class Real>

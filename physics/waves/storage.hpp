@@ -41,8 +41,8 @@ struct Storage {
         allocate_all(backend, cells, marks.even, marks.odd, rise, weight, load_x, load_y, wx, first_wy, second_wy,
                      guessed_wy);
         Statistics<Real>& maps = statistics;
-        allocate_all(backend, cells, maps.max_eta, maps.max_speed, maps.low_eta, maps.high_eta, maps.sum_eta,
-                     maps.sum_eta_squared, maps.sum_u, maps.sum_v);
+        allocate_all(backend, cells, maps.max_eta, maps.max_speed, maps.low_eta, maps.high_eta, maps.mean_eta,
+                     maps.sum_squared_deviation, maps.sum_u, maps.sum_v);
         sponge_x = array_of<Real>(backend, setup.sponge_x);
         sponge_y = array_of<Real>(backend, setup.sponge_y);
         sources = sources_on(backend, setup.grid, setup.sources);
@@ -62,7 +62,7 @@ struct Storage {
     }
 
     [[nodiscard]] double* array(Sum which) const {
-        return std::array{statistics.sum_eta, statistics.sum_eta_squared, statistics.sum_u,
+        return std::array{statistics.mean_eta, statistics.sum_squared_deviation, statistics.sum_u,
                           statistics.sum_v}[int(which)];
     }
 

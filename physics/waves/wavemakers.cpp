@@ -35,12 +35,10 @@ public:
             return "";
         }
         add_profile(maker.x, line->width());
-        if (settings_.boundaries.west.width + settings_.boundaries.east.width == 0) {
-            reading_.warn(path, "it radiates both ways, but there is no sponge at the west or east side behind it");
-        }
+        warn_if_backed_by_wall(maker.x);
         std::string facts = "depth " + metres(line->waves.depth);
         if (maker.type == Wavemaker::Type::series) {
-            reading_.attempt(path + ".eta", [&] { add_record(maker.eta, *line); });
+            reading_.attempt(path + ".eta", [&] { facts += add_record(maker.eta, *line); });
             return facts;
         }
         fill_defaults(maker);
@@ -102,14 +100,43 @@ private:
         return {{mean, settings_.alpha, settings_.dispersive}, geometry_.x.step, period_in_y, setup_.grid.is_plane()};
     }
 
+    [[nodiscard]] bool has_land_in(int column) const {
+        for (int row = 0; row < geometry_.y.count; ++row) {
+            if (-setup_.bed[setup_.grid.index(column, row)] <= settings_.dry_depth) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    void warn_if_backed_by_wall(double x) {
+        const Boundaries& sides = settings_.boundaries;
+        const bool west = geometry_.x.index_of(x) < geometry_.x.count / 2.0;
+        const bool bare_wall = (west ? sides.west : sides.east).type == Boundary::Type::wall &&
+                               !has_land_in(west ? 0 : geometry_.x.count - 1);
+        if (bare_wall || sides.west.width + sides.east.width == 0) {
+            reading_.warn(path_,
+                          "it radiates both ways, and there is no sponge behind it, so those waves will come back");
+        }
+    }
+
     void add_profile(double x, double width) {
         double sum = 0;
+        bool reaches_land = false;
         for (int column = 0; column < geometry_.x.count; ++column) {
             const double distance = (geometry_.x.at(column) - x) / width;
             const bool near = std::abs(distance) < reach_in_widths;
             tables_.profiles.push_back(near ? std::exp(-distance * distance) / (width * std::sqrt(pi)) : 0);
             tables_.reach[column] = near ? 1 : tables_.reach[column];
             sum += tables_.profiles.back() * geometry_.x.step;
+            reaches_land = reaches_land || (near && has_land_in(column));
+        }
+        if (reaches_land) {
+            reading_.warn(
+                path_,
+                fmt::format(
+                    "its source pours water on land, which gives a false run-up; keep the line {} from the shore",
+                    metres(reach_in_widths * width)));
         }
         if (sum < 0.99) {
             reading_.warn(
@@ -132,6 +159,16 @@ private:
         }
     }
 
+    std::string check_resolution(double k, const SourceLine& line) {
+        const double cells = 2 * pi / k / line.spacing;
+        if (cells < 20) {
+            reading_.warn(
+                path_,
+                fmt::format("there are {:.1f} cells per wavelength; with under 20 the waves lose height", cells));
+        }
+        return fmt::format(", kd {:.3g}, {:.1f} cells per wavelength", k * line.waves.depth, cells);
+    }
+
     std::string check_peak(const Wavemaker& maker, const SourceLine& line) {
         const double k = line.waves.wavenumber(2 * pi / maker.period);
         if (k > line.greatest_wavenumber()) {
@@ -142,14 +179,11 @@ private:
                                       : "a wavelength needs at least 8 cells; use a longer period or a finer grid");
         }
         const double wavelength = 2 * pi / k;
-        if (wavelength < 20 * line.spacing) {
-            reading_.warn(path_,
-                          fmt::format("there are {:.1f} cells per wavelength; with under 20 the waves lose height",
-                                      wavelength / line.spacing));
-        }
+        const std::string facts = check_resolution(k, line);
         const Boundaries& sides = settings_.boundaries;
-        for (const auto& [name, side] :
-             {std::pair{"west", sides.west}, {"east", sides.east}, {"south", sides.south}, {"north", sides.north}}) {
+        const std::array<std::pair<const char*, Boundary>, 4> named{
+            {{"west", sides.west}, {"east", sides.east}, {"south", sides.south}, {"north", sides.north}}};
+        for (const auto& [name, side] : std::span(named).first(line.plane ? 4 : 2)) {
             if (side.width > 0 && side.width < wavelength) {
                 reading_.warn(path_,
                               fmt::format("the {} sponge is narrower than the wavelength of {}, so it will reflect",
@@ -161,8 +195,7 @@ private:
             reading_.warn(path_, fmt::format("the waves will travel at {}, the nearest direction that fits the grid",
                                              readable(direction, units::angle, 3)));
         }
-        return fmt::format(", kd {:.3g}, {:.1f} cells per wavelength, direction {:.2f} deg", k * line.waves.depth,
-                           wavelength / line.spacing, direction * 180 / pi + 0.0);
+        return fmt::format("{}, direction {:.2f} deg", facts, direction * 180 / pi + 0.0);
     }
 
     void warn_of_lost_energy(double share) {
@@ -176,6 +209,10 @@ private:
     std::vector<Wave> spectral_waves(const Wavemaker& maker, const SourceLine& line, std::uint32_t place) {
         Sea sea = random_sea(maker, line, place, run_.seed);
         warn_of_lost_energy(sea.lost_share);
+        if (1 / maker.period < (*maker.frequencies)[0] || 1 / maker.period > (*maker.frequencies)[1]) {
+            reading_.warn(path_,
+                          "the peak lies outside frequencies, so the whole height goes into the spectrum's flank");
+        }
         const double repeat = double(maker.components) / ((*maker.frequencies)[1] - (*maker.frequencies)[0]);
         if (run_.end.expected_time(setup_.first_step) > repeat) {
             reading_.warn(path_, fmt::format("the sea repeats after {}, before the run ends; use more components",
@@ -205,7 +242,7 @@ private:
         tables_.makers.push_back({first_mode, int(tables_.modes.size()), ramp});
     }
 
-    void add_record(const InputFile& file, const SourceLine& line) {
+    std::string add_record(const InputFile& file, const SourceLine& line) {
         const Table table = read_two_columns(file.path);
         table.require_rising(0);
         const std::vector<double> times = table.values_in(0, units::time);
@@ -216,8 +253,10 @@ private:
         } else if (times.front() > run_.end.expected_time(setup_.first_step)) {
             reading_.warn(path_, "the record starts after the run ends");
         }
-        tables_.makers.push_back({0, 0, 0, int(tables_.records.size()), int(record.strengths.size()), record.interval});
+        tables_.makers.push_back(
+            {0, 0, 0, int(tables_.records.size()), int(record.strengths.size()), record.interval, record.end});
         tables_.records.insert(tables_.records.end(), record.strengths.begin(), record.strengths.end());
+        return record.peak_wavenumber > 0 ? check_resolution(record.peak_wavenumber, line) : "";
     }
 
     const Settings& settings_;

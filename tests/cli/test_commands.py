@@ -1,6 +1,5 @@
-"""check, verify, compare, devices and bench, and the exit statuses."""
+"""check, verify, compare, and devices, and the exit statuses."""
 
-import json
 import os
 import pty
 import shutil
@@ -75,6 +74,8 @@ def test_compare_judges_by_the_tolerance(lockstep):
     assert "MISS  fields/eta" in lockstep("compare", "a", "b", status=1)
     lockstep("compare", "a", "b", "--within", "1e-4")
     lockstep("compare", "a", "b", "--within", "0.1 mm")
+    assert "ok    fields/eta" in lockstep("compare", "a", "b", "--within", "1 %", status=1)
+    lockstep("compare", "a", "b", "--within", "1 s", status=2)
     lockstep("compare", "a", "b", "--within", "1 pm", status=1)
     assert "the sizes are" in lockstep("compare", "a", "c", "--within", "1", status=1)
 
@@ -91,13 +92,6 @@ def test_a_terminal_gets_one_line_of_progress_that_is_rewritten(lockstep):
     os.close(reader)
     assert b"cell-steps/s" in shown
     assert b"left\x1b[K\r" in shown
-
-
-def test_bench_checks_its_answer_and_writes_its_figures(lockstep):
-    lockstep("bench", "waves", "--backend", "cpu", "--json", "b.json")
-    measured = json.loads((lockstep.folder / "b.json").read_text())["benchmarks"][0]
-    assert (measured["scenario"], measured["precision"], measured["passed"]) == ("barred_beach", "single", True)
-    assert 128 <= measured["bytes_per_item"] <= 160
 
 
 @pytest.mark.skipif(not shutil.which("gdal_translate"), reason="GDAL's programs make the files")

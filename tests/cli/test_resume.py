@@ -79,3 +79,29 @@ def test_what_cannot_be_resumed_is_refused_and_left_as_it_is(lockstep):
         "summary.json", lambda text: json.dumps({**json.loads(text), "format": 2}).encode()
     )
     check_equals_unbroken(lockstep)
+
+
+def test_a_run_that_starts_again_keeps_nothing_of_its_first_try(lockstep):
+    lockstep.run("out", "time.step=0.5 s", "time.end=100 s", status=3)
+    lockstep.run("mended", "output.fields.names=[eta]")
+    (lockstep.folder / "mended/scenario.yaml").replace(lockstep.folder / "out/scenario.yaml")
+    lockstep("resume", "out")
+    check_equals_unbroken(lockstep, "output.fields.names=[eta]")
+
+
+def test_a_damaged_piece_is_found_before_any_step(lockstep):
+    process = started(lockstep, 4, "output.checkpoint.every=1 ms")
+    process.kill()
+    process.wait()
+    (lockstep.folder / "out/pieces/piece_000001.h5").write_bytes(b"")
+    before = lockstep.summary("out")
+    assert "piece_000001.h5" in lockstep("resume", "out", status=2)
+    assert lockstep.summary("out") == before
+
+
+def test_a_moved_input_is_named_anew(lockstep):
+    (lockstep.folder / "bed.csv").write_text("x [km],depth [m]\n499,1\n501,2\n")
+    lockstep.run("out", "model.bathymetry={depth: {file: bed.csv}}")
+    (lockstep.folder / "bed.csv").rename(lockstep.folder / "moved.csv")
+    lockstep("resume", "out", "--set", "time.end=5 s", "--set", "model.bathymetry.depth.file=../moved.csv")
+    assert lockstep.summary("out")["time"] >= 5

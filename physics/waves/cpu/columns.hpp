@@ -10,7 +10,7 @@ namespace lockstep::waves::cpu {
 template <class Real>
 class ColumnSolver {
 public:
-    static constexpr int widest_strip = 512;
+    static constexpr int widest_strip = 64;
     static constexpr int words_kept = 3; ///< of each cell, between the two passes
 
     /// `kept` has room for `words_kept` words a cell of the strip.
@@ -19,7 +19,10 @@ public:
         width_ = end_column - first_column;
         const int rows = lines.basin.grid.y.cells;
         load(lines, -1);
+        const auto start_of = [&](int row) { return lines.basin.grid.index(first_, maths::clamp(row, 0, rows - 1)); };
         for (int row = 0; row <= rows; ++row) {
+            prefetch(start_of(row + rows_ahead), width_, lines.eta, lines.basin.bed, lines.weight, lines.load,
+                     lines.crossing);
             load(lines, row);
             cross_face(lines, row);
             if (row == 1) {
@@ -31,12 +34,14 @@ public:
         close_rings();
         deliver(lines, outcome, 0);
         for (int row = rows - 1; row > 0; --row) {
+            prefetch_for_delivery(lines, outcome, start_of(row - rows_ahead));
             substitute(kept + std::size_t(row) * words_kept * width_);
             deliver(lines, outcome, row);
         }
     }
 
 private:
+    static constexpr int rows_ahead = 2;
     static constexpr int length = widest_strip + 16;
 
     template <class Item>
@@ -107,6 +112,15 @@ private:
             const ring::Eliminated<Real> node{kept[lane], kept[width + lane], kept[2 * width + lane]};
             latest_[lane] = node.value(at_anchor_[lane], latest_[lane]);
         });
+    }
+
+    void prefetch_for_delivery(const Lines<Real>& lines, const Outcome<Real>& outcome, int start) const {
+        if (outcome.qx != nullptr) {
+            prefetch(start, width_, lines.eta, lines.basin.bed, lines.weight, lines.crossing, outcome.qx, outcome.qy);
+        }
+        if (outcome.guess != nullptr) {
+            prefetch(start, width_, outcome.guess, outcome.first, outcome.kept);
+        }
     }
 
     void deliver(const Lines<Real> lines, const Outcome<Real> outcome, int row) const {

@@ -22,7 +22,7 @@ struct Tile {
 template <class Real>
 class ExplicitMarch {
 public:
-    static constexpr int most_lanes = 512;
+    static constexpr int most_lanes = 256;
     static constexpr int widest_tile = most_lanes - 2;
 
     template <bool Dispersive>
@@ -38,15 +38,23 @@ public:
         for (int row = tile.first_row - 3; row <= tile.first_row; ++row) {
             load(stage, row);
         }
+        const Grid& grid = stage.basin.grid;
+        const auto start_of = [&](int row) { return grid.index(tile.first_column, grid.y.image(row).index); };
+        const Real* marks_now = stage.marks.after(stage.basin.clock->now.steps);
         for (int row = tile.first_row - 1; row <= tile.end_row; ++row) {
             load(stage, row + 2);
+            prefetch(start_of(row + 3), width(), stage.latest.eta, stage.latest.qx, stage.latest.qy, stage.basin.bed,
+                     marks_now);
             const Window window{cells(row - 2), cells(row - 1), cells(row), cells(row + 1), cells(row + 2)};
             find_columns<Dispersive>(window, row, stage.basin.constants);
+            prefetch(start_of(row), width(), stage.start.eta, stage.start.qx, stage.start.qy);
             cross_face_in_y<Dispersive>(window, row, stage.basin.constants);
             if (row > tile.first_row) {
                 store<Dispersive>(stage, row - 1);
             }
             if (row >= tile.first_row && row < tile.end_row) {
+                prefetch(start_of(row), width(), stage.next.eta, stage.next.qx, stage.next.qy, stage.weight,
+                         stage.load_x, stage.load_y);
                 sweep_along_x<Dispersive>(window, row, stage.basin.constants);
             }
         }

@@ -21,6 +21,8 @@ public:
         for (int first = 0; first < grid.x.cells; first += piece) {
             const int count = maths::min(piece, grid.x.cells - first);
             for (int lane = 0; lane < Side; ++lane) { // a lane with no row of its own repeats the last
+                prefetch(grid.index(first, maths::min(first_row + lane + 2, grid.y.cells - 1)), count, lines.eta,
+                         lines.basin.bed, lines.weight, lines.load, lines.crossing);
                 make_equations(lines, first_row + maths::min(lane, rows - 1), first, count, lane);
             }
             eliminate(first, count, kept);

@@ -109,7 +109,8 @@ private:
     __device__ __forceinline__ void visit(int row, Real mark, bool stores) {
         const Constants<Real>& constants = stage_.basin.constants;
         const int cell_before = stage_.basin.grid.index(x_.index, maths::max(row - 1, 0));
-        const auto origin = stage_.origin(cell_before);
+        const auto origin =
+            stores ? stage_.origin(cell_before) : typename ExplicitStage<Real>::Origin{}; // asked for early
 
         const Stencil<Real> along_x = across_lanes(window_.centre);
         const Column<Real> column = find_column(along_x, mark);

@@ -5,8 +5,8 @@
 
 namespace lockstep::waves {
 
-/// What is gathered for the maps. The sums are weighted by the step, and are of the surface's height above its place
-/// at rest, which keeps the variance free of cancellation on high land.
+/// What is gathered for the maps. The averages are weighted by the step. That of eta is kept by Welford's update, since
+/// a difference of sums of squares would lose a small ripple on a high mean.
 template <class Real>
 struct Statistics {
     // From the start, while deeper than the flood depth.
@@ -16,16 +16,11 @@ struct Statistics {
     // From `statistics.from`.
     Real* low_eta;
     Real* high_eta;
-    double* sum_eta;
-    double* sum_eta_squared;
+    double* mean_eta;
+    double* sum_squared_deviation;
     double* sum_u;
     double* sum_v;
 };
-
-template <class Real>
-LOCKSTEP_HOST_DEVICE Real surface_at_rest(Real bed) {
-    return maths::max(bed, Real(0));
-}
 
 /// What a cell adds to the clock's totals.
 template <class Real>
@@ -50,6 +45,7 @@ struct Finish {
     /// What is the same for all cells of a step.
     struct Moment {
         double step;
+        double share_of_averaged_time;
         const Real* old_marks;
         Real* new_marks;
     };
@@ -67,7 +63,8 @@ struct Finish {
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Moment moment() const {
         const Clock& clock = *basin.clock;
-        return {clock.step, marks.after(clock.now.steps), marks.after(clock.now.steps + 1)};
+        return {clock.step, clock.step / (clock.averaged_time + clock.step), marks.after(clock.now.steps),
+                marks.after(clock.now.steps + 1)};
     }
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Site site(int column, int row) const {
@@ -96,7 +93,7 @@ struct Finish {
         const Cell<Real> cell = cell_of(state, bed, constants.dry_depth);
 
         if constexpr (Averaging) {
-            add_to_averages(at.cell, cell, now.step);
+            add_to_averages(at.cell, cell, now);
         }
         raise_maxima(at.cell, cell, maxima);
         if (sponge > 0) {
@@ -134,12 +131,14 @@ private:
         }
     }
 
-    LOCKSTEP_HOST_DEVICE void add_to_averages(int index, const Cell<Real>& cell, double step) const {
-        const double height = cell.eta - surface_at_rest(cell.bed);
+    LOCKSTEP_HOST_DEVICE void add_to_averages(int index, const Cell<Real>& cell, const Moment& now) const {
+        const double step = now.step;
         const Real low = statistics.low_eta[index];
         const Real high = statistics.high_eta[index];
-        const double sum_eta = maths::fma(step, height, statistics.sum_eta[index]);
-        const double sum_eta_squared = maths::fma(step * height, height, statistics.sum_eta_squared[index]);
+        const double deviation = cell.eta - statistics.mean_eta[index];
+        const double mean_eta = maths::fma(now.share_of_averaged_time, deviation, statistics.mean_eta[index]);
+        const double squares =
+            maths::fma(step * deviation, cell.eta - mean_eta, statistics.sum_squared_deviation[index]);
         const double sum_u = maths::fma(step, double(cell.u), statistics.sum_u[index]);
         const double sum_v = maths::fma(step, double(cell.v), statistics.sum_v[index]);
         if (cell.eta < low) {
@@ -148,8 +147,8 @@ private:
         if (cell.eta > high) {
             statistics.high_eta[index] = cell.eta;
         }
-        statistics.sum_eta[index] = sum_eta;
-        statistics.sum_eta_squared[index] = sum_eta_squared;
+        statistics.mean_eta[index] = mean_eta;
+        statistics.sum_squared_deviation[index] = squares;
         statistics.sum_u[index] = sum_u;
         statistics.sum_v[index] = sum_v;
     }

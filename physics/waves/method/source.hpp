@@ -35,6 +35,7 @@ struct Maker {
     int first_sample = 0;
     int samples = 0;
     double interval = 0;
+    double end = 0;
 };
 
 template <class Real>
@@ -112,7 +113,7 @@ private:
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE double recorded(const Maker& maker, double time) const {
         const double place = time / maker.interval;
-        if (place >= maker.samples - 1) {
+        if (time > maker.end) {
             return 0;
         }
         const double* pair = records + maker.first_sample + int(place);

@@ -51,6 +51,7 @@ TEST_CASE("A table reads alike however it was saved") {
 
 TEST_CASE("A table that cannot be trusted is refused with its line") {
     const std::vector<std::pair<const char*, const char*>> cases{
+        {"t [s],eta [m]\n0,\n1,2\n", "t.csv:2: expected 2 values"},
         {"t,eta\n0,1\n", "column 1 has no unit"},
         {"t [s],eta [s]\n0,1\n", "expected a length"},
         {"t [s],eta [m]\n0,1\n1,\n", "t.csv:3: expected 2 values"},
@@ -109,7 +110,8 @@ TEST_CASE("A FUNWAVE grid has its first row in the south, and its first value at
 }
 
 TEST_CASE("A profile is linear in x, in either order, and the same for every y") {
-    const std::string contents = GENERATE("x [m],depth [m]\n0,1\n4,3\n", "depth [cm];X [km]\n300;0,004\n100;0\n");
+    const std::string contents = GENERATE("x [m],depth [m]\n0,1\n4,3\n", "depth [m],station [m]\n1,0\n3,4\n",
+                                          "depth [cm];X [km]\n300;0,004\n100;0\n");
     CHECK(sampled("p.csv", contents, "", {1, 2, 2}, {-50, 100, 2}) == std::vector{1.5, 2.5, 1.5, 2.5});
     CHECK_HOLDS(refusal([&] { sampled("p.csv", contents, "", {1, 2, 3}, {}); }), "ends at 4 m");
     CHECK_HOLDS(refusal([&] { sampled("p.csv", contents, ", unit: ft", {1, 2, 2}, {}); }), "the scenario says ft");

@@ -131,6 +131,18 @@ TEST_CASE("The length of a run is a time or a count, and --set may change which"
     CHECK_HOLDS(refusal([] { run_ramp("", {"time=null"}); }), "time.end: this key is missing");
 }
 
+TEST_CASE("A parameter keeps its kind of unit through --set, and a percentage stays relative through a parameter") {
+    CHECK_HOLDS(refusal([] { run_ramp("", {"parameters.a=1 s"}); }), "the unit is \"s\"");
+    CHECK_HOLDS(joined(run_ramp("", {"parameters.a=1"}).summary.warnings, ""), "taken in SI");
+    const Outcome outcome = run_ramp("expect: [{result: ten, value: 8 m, within: = b}]", {"parameters.b=25 %"});
+    CHECK(outcome.summary.verdicts.at(0).within == 2);
+}
+
+TEST_CASE("A window that reaches past the samples gets a warning") {
+    CHECK(run_ramp("measure: {m: {mean: ramp, to: 4 s}}").summary.warnings.empty());
+    CHECK_HOLDS(joined(run_ramp("measure: {m: {mean: ramp, to: 9 s}}").summary.warnings, ""), "only from 0 s to 4 s");
+}
+
 TEST_CASE("A wrong parameter is reported once, and not again where it is used") {
     const std::string errors = refusal([] { run_ramp("", {"parameters.a=1 furlongs per"}); });
     CHECK_HOLDS(errors, "parameters.a");

@@ -65,6 +65,7 @@ TEST_CASE("The dominant frequency is found between the bins, even from a few cyc
     const double end = GENERATE(2.3, 20.0);
     CHECK(frequency(unevenly(end, [](double t) { return 5 + std::sin(2 * pi * 1.137 * t + 1); })) ==
           Approx(1.137).epsilon(1e-5));
+    CHECK(std::isnan(frequency(unevenly(end, [&](double t) { return std::cos(t / end); }))));
     const auto two_tones = [](double t) { return std::sin(2 * pi * 1.137 * t) + 0.6 * std::sin(2 * pi * 4 * t); };
     CHECK(frequency(unevenly(end, two_tones)) == Approx(1.137).epsilon(1e-3));
 }

@@ -224,7 +224,7 @@ model:
     const Outcome on_gpu = outcome_of(filled, {setting}, {Backend::cuda});
     for (const Field& field : on_cpu.frames.back().fields) {
         INFO(field.name);
-        CHECK(largest_difference(on_cpu.field(field.name), on_gpu.field(field.name)) < 1e-9);
+        CHECK(largest_difference(on_cpu.field(field.name), on_gpu.field(field.name)) < 1e-10);
     }
     const Outcome in_single = outcome_of(filled, {setting, "precision=single", "time.steps=1"}, {Backend::cuda});
     CHECK(largest_difference(on_cpu.field("eta", 1), in_single.field("eta")) < 1e-4);

@@ -107,15 +107,28 @@ TEST_CASE("Errors of keys, of places and of names are found together") {
 
 TEST_CASE("A model that may mislead gets a warning") {
     CHECK(warnings_of(basin).empty());
-    const Cases cases{{{"model.grid.spacing=4 m"}, "cells per wavelength"},
-                      {{"model.bathymetry.depth== 5 + y / 100"}, "varies by over 10 %"},
-                      {{"model.boundaries.west.width=50 m"}, "narrower than the wavelength"},
-                      {{"model.boundaries=null"}, "no sponge"},
-                      {{"model.wavemakers.sea.components=8", "time.end=41 s"}, "repeats after 40 s"},
-                      {{"model.statistics.from=11 s"}, "past the end"},
-                      {{"model.wavemakers.sea.peak_period=4.5 s"}, "too short to be made"},
-                      {{"model.wavemakers.sea.x=399 m"}, "cuts off"},
-                      {{"model.transects.t={from: [0, 0], to: [9 m, 0], at: 11 s}"}, "past the end"}};
+    const Scratch scratch;
+    std::string short_waves = "t [s],eta [m]\n"; // within the taper, but not beyond it
+    for (int row = 0; row < 400; ++row) {
+        short_waves +=
+            std::to_string(row * 0.25) + "," + std::to_string(0.1 * std::sin(2 * pi * row * 0.25 / 3.5)) + "\n";
+    }
+    const Cases cases{
+        {{"model.grid.spacing=4 m"}, "cells per wavelength"},
+        {{"model.bathymetry.depth== x < 108 ? 5 : -2"}, "pours water on land"},
+        {{"model.boundaries={east: {type: sponge, width: 80 m}}"}, "no sponge behind it"},
+        {{"model.boundaries.east={type: sponge, width: 3 m}"}, "under 5 cells"},
+        {{"model.wavemakers.sea.frequencies=[0.15 Hz, 0.2 Hz]"}, "peak lies outside"},
+        {{"model.wavemakers.sea={type: series, x: 100 m, eta: " + scratch.write("short.csv", short_waves) + "}"},
+         "too short to be made"},
+        {{"model.bathymetry.depth== 5 + y / 100"}, "varies by over 10 %"},
+        {{"model.boundaries.west.width=50 m"}, "narrower than the wavelength"},
+        {{"model.boundaries=null"}, "no sponge"},
+        {{"model.wavemakers.sea.components=8", "time.end=41 s"}, "repeats after 40 s"},
+        {{"model.statistics.from=11 s"}, "past the end"},
+        {{"model.wavemakers.sea.peak_period=4.5 s"}, "too short to be made"},
+        {{"model.wavemakers.sea.x=399 m"}, "cuts off"},
+        {{"model.transects.t={from: [0, 0], to: [9 m, 0], at: 11 s}"}, "past the end"}};
     for (const auto& [overrides, cause] : cases) {
         CHECK_HOLDS(warnings_of(basin, overrides), cause);
     }
