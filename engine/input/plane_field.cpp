@@ -106,7 +106,7 @@ std::vector<double> sample_formula(const Formula& formula, const Spacing& x, con
 }
 
 SampledField sample_profile(const PlaneField& field, const Spacing& x, const Spacing& y) {
-    Table table = read_two_columns(field.file->path);
+    Table table = read_two_columns(field.file->path, units::length);
     const auto is_place = [](const std::string& name) {
         return name == "x" || name.starts_with("dist") || name == "chainage";
     };

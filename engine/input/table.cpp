@@ -5,6 +5,7 @@
 #include "engine/scenario/units.hpp"
 
 #include <algorithm>
+#include <array>
 #include <fmt/core.h>
 
 namespace lockstep {
@@ -69,8 +70,19 @@ std::vector<Line> lines_with_content(const std::string& text) {
     return lines;
 }
 
+/// A spreadsheet's error values start with # too, but a row that has one is a broken row.
+bool is_spreadsheet_error(std::string_view text) {
+    constexpr std::array errors{"#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"};
+    return std::any_of(errors.begin(), errors.end(), [&](const char* error) { return text.starts_with(error); });
+}
+
+std::string_view without_comment(std::string_view line) {
+    const std::size_t mark = line.find('#');
+    return mark == std::string_view::npos || is_spreadsheet_error(line.substr(mark)) ? line : line.substr(0, mark);
+}
+
 bool is_comment(const Line& line) {
-    return trimmed(line.text).starts_with('#');
+    return trimmed(without_comment(line.text)).empty();
 }
 
 /// The separator that finds numbers in the most of the last lines. In a tie the comma loses, since it may be a decimal
@@ -125,7 +137,7 @@ const Line* find_header(std::span<const Line> preamble) {
 }
 
 void add_row(Table& table, const Line& line, const Dialect& dialect) {
-    const Cells cells = dialect.cells(line.text.substr(0, line.text.find('#')));
+    const Cells cells = dialect.cells(without_comment(line.text));
     if (cells.size() != table.columns.size()) {
         refuse_line(table.file, line.number,
                     fmt::format("expected {} values, found {} in {}", table.columns.size(), cells.size(),
@@ -155,7 +167,7 @@ void require_clear_decimal_mark(const Table& table, std::span<const Line> rows, 
     std::size_t with_point = 0;
     bool decimal_comma = dialect.separator == ';'; // spreadsheets use semicolons only where the comma is taken
     for (const Line& line : rows) {
-        for (const std::string& cell : dialect.cells(line.text.substr(0, line.text.find('#')))) {
+        for (const std::string& cell : dialect.cells(without_comment(line.text))) {
             const bool has_comma = cell.find(',') != std::string::npos;
             with_comma = with_comma == 0 && has_comma ? line.number : with_comma;
             with_point = with_point == 0 && cell.find('.') != std::string::npos ? line.number : with_point;
@@ -172,6 +184,22 @@ void require_clear_decimal_mark(const Table& table, std::span<const Line> rows, 
     }
 }
 
+bool measures(const std::string& written, const std::string& unit) {
+    try {
+        static_cast<void>(Conversion(written, unit));
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
+/// A header in capitals has `[M]` for metres and `[S]` for seconds.
+std::string meant_unit(const std::string& written, const std::string& unit) {
+    const bool in_capitals = std::none_of(written.begin(), written.end(), [](char c) { return c >= 'a' && c <= 'z'; });
+    return in_capitals && !measures(written, unit) && measures(lower_case(written), unit) ? lower_case(written)
+                                                                                          : written;
+}
+
 } // namespace
 
 std::vector<double> Table::values_in(std::size_t column, const std::string& unit,
@@ -182,7 +210,7 @@ std::vector<double> Table::values_in(std::size_t column, const std::string& unit
                                       source.name.empty() ? "name" : source.name, unit));
     }
     std::vector<double> values = source.values;
-    const Conversion convert = conversion_for({file, stated_unit, {}}, source.unit, unit);
+    const Conversion convert = conversion_for({file, stated_unit, {}}, meant_unit(source.unit, unit), unit);
     std::transform(values.begin(), values.end(), values.begin(), convert);
     return values;
 }
@@ -224,10 +252,16 @@ Table read_table(const std::filesystem::path& file) {
     return table;
 }
 
-Table read_two_columns(const std::filesystem::path& file) {
+Table read_two_columns(const std::filesystem::path& file, const std::string& abscissa_unit) {
     Table table = read_table(file);
     if (table.columns.size() != 2) {
         refuse_file(file, fmt::format("expected two columns, found {}", table.columns.size()));
+    }
+    const auto could_be_abscissa = [&](const Table::Column& column) {
+        return measures(meant_unit(column.unit, abscissa_unit), abscissa_unit);
+    };
+    if (!table.columns[0].unit.empty() && !could_be_abscissa(table.columns[0]) && could_be_abscissa(table.columns[1])) {
+        std::swap(table.columns[0], table.columns[1]);
     }
     return table;
 }

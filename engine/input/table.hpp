@@ -31,7 +31,8 @@ struct Table {
 /// numbers, and gives units as `x [m]` or `x (m)`. Titles, `#` comments and empty rows are passed over.
 Table read_table(const std::filesystem::path& file);
 
-/// A table of an abscissa and a value, and at least one row.
-Table read_two_columns(const std::filesystem::path& file);
+/// A table of an abscissa and a value, and at least one row. Columns whose units show them to be the other way round
+/// are swapped.
+Table read_two_columns(const std::filesystem::path& file, const std::string& abscissa_unit);
 
 } // namespace lockstep

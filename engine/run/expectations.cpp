@@ -112,7 +112,7 @@ Verdict expectation_of_curve(const Entry& entry, const CurveOutput& curve) {
     }
     Verdict verdict = unjudged(entry, curve.unit);
     if (entry.data) {
-        const Table table = read_two_columns(entry.data->path);
+        const Table table = read_two_columns(entry.data->path, curve.axis.unit);
         verdict.reference = {table.values_in(0, curve.axis.unit), table.values_in(1, curve.unit, entry.data->unit)};
     } else {
         for (const auto& [abscissa, value] : *entry.points) {

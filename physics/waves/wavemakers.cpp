@@ -243,7 +243,7 @@ private:
     }
 
     std::string add_record(const InputFile& file, const SourceLine& line) {
-        const Table table = read_two_columns(file.path);
+        const Table table = read_two_columns(file.path, units::time);
         table.require_rising(0);
         const std::vector<double> times = table.values_in(0, units::time);
         const Record record = record_for(times, table.values_in(1, units::length, file.unit), line);

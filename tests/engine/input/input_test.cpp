@@ -8,7 +8,7 @@ namespace {
 
 std::vector<double> table_values(const std::string& contents) {
     const Scratch scratch;
-    const Table table = read_two_columns(scratch.write("t.csv", contents));
+    const Table table = read_two_columns(scratch.write("t.csv", contents), "s");
     table.require_rising(0);
     auto values = table.values_in(0, "s");
     const auto second = table.values_in(1, "m");
@@ -44,7 +44,8 @@ TEST_CASE("A table reads alike however it was saved") {
                  "t [s]\teta [m]\r0\t1.5\r2\t-2.0D-3\r", "T (ms);Eta (mm)\n0;1500\n2000;-2,0\n;\n",
                  "Run 7, gauge A\n\n\"t [s]\",\"eta [m]\",\n\"0\",\"1.5\",\n2,-0.002,\n",
                  "# t [s]  eta [m]\n 0   1.5\n# note\n 2  -0.002 # last\n", "t [s], eta [m]\n+0, 1.5\n2, −0.002\n",
-                 "2024\nt [s],eta [m]\n0,1.5\n2,-0.002\n", "t [s],eta [m]\n0,\"1,5\"\n2,\"-0,002\"\n");
+                 "ETA [M],T [S]\n1.5,0\n-0.002,2\n", "2024\nt [s],eta [m]\n0,1.5\n2,-0.002\n",
+                 "t [s],eta [m]\n0,\"1,5\"\n2,\"-0,002\"\n");
     INFO(contents);
     CHECK(table_values(contents) == std::vector<double>{0, 2, 1.5, -0.002});
 }
@@ -52,6 +53,7 @@ TEST_CASE("A table reads alike however it was saved") {
 TEST_CASE("A table that cannot be trusted is refused with its line") {
     const std::vector<std::pair<const char*, const char*>> cases{
         {"t [s],eta [m]\n0,\n1,2\n", "t.csv:2: expected 2 values"},
+        {"t [s],eta [m]\n0,1\n#N/A,2\n", "t.csv:3: expected a number"},
         {"t,eta\n0,1\n", "column 1 has no unit"},
         {"t [s],eta [s]\n0,1\n", "expected a length"},
         {"t [s],eta [m]\n0,1\n1,\n", "t.csv:3: expected 2 values"},
