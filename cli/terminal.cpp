@@ -37,7 +37,7 @@ std::string computed_text(const Verdict& verdict) {
     if (!verdict.computed) {
         return verdict.why_undefined;
     }
-    const std::string value = readable(*verdict.computed, verdict.unit);
+    std::string value = readable(*verdict.computed, verdict.unit);
     const auto& reference = verdict.reference.values;
     if (reference.empty()) {
         return value;

@@ -32,29 +32,23 @@ public:
         const bool plane = stage.basin.grid.is_plane();
         find_wavemaker_columns(stage.sources);
         if (!plane) {
+            look_ahead(stage, 0);
             run_single_row<Dispersive>(stage);
             return;
         }
         for (int row = tile.first_row - 3; row <= tile.first_row; ++row) {
             load(stage, row);
         }
-        const Grid& grid = stage.basin.grid;
-        const auto start_of = [&](int row) { return grid.index(tile.first_column, grid.y.image(row).index); };
-        const Real* marks_now = stage.marks.after(stage.basin.clock->now.steps);
         for (int row = tile.first_row - 1; row <= tile.end_row; ++row) {
             load(stage, row + 2);
-            prefetch(start_of(row + 3), width(), stage.latest.eta, stage.latest.qx, stage.latest.qy, stage.basin.bed,
-                     marks_now);
+            look_ahead(stage, row);
             const Window window{cells(row - 2), cells(row - 1), cells(row), cells(row + 1), cells(row + 2)};
             find_columns<Dispersive>(window, row, stage.basin.constants);
-            prefetch(start_of(row), width(), stage.start.eta, stage.start.qx, stage.start.qy);
             cross_face_in_y<Dispersive>(window, row, stage.basin.constants);
             if (row > tile.first_row) {
                 store<Dispersive>(stage, row - 1);
             }
             if (row >= tile.first_row && row < tile.end_row) {
-                prefetch(start_of(row), width(), stage.next.eta, stage.next.qx, stage.next.qy, stage.weight,
-                         stage.load_x, stage.load_y);
                 sweep_along_x<Dispersive>(window, row, stage.basin.constants);
             }
         }
@@ -67,6 +61,8 @@ private:
 
     template <class Item>
     using Row = Lanes<Item, Real, length>;
+
+    using Ahead = std::array<const Real*, 3>;
 
     struct Window {
         const Row<Cell<Real>>& far_south;
@@ -111,6 +107,33 @@ private:
         store<Dispersive>(stage, 0); // the rates in y are never written, and stay zero
     }
 
+    /// Notes the rows of the arrays that the next load and store will use.
+    void look_ahead(const ExplicitStage<Real>& stage, int row) {
+        const Grid& grid = stage.basin.grid;
+        const int loaded = grid.index(tile_.first_column, grid.y.image(row + 3).index);
+        const int stored = grid.index(tile_.first_column, grid.y.image(row).index);
+        const auto rows_of = [](const Flow<Real>& flow, int cell) {
+            return Ahead{flow.eta + cell, flow.qx + cell, flow.qy + cell};
+        };
+        const Real* marks_now = stage.marks.after(stage.basin.clock->now.steps);
+        ahead_ = {rows_of(stage.latest, loaded),
+                  Ahead{stage.basin.bed + loaded, marks_now + loaded, marks_now + loaded}, rows_of(stage.start, stored),
+                  rows_of(stage.next, stored),
+                  Ahead{stage.weight + stored, stage.load_x + stored, stage.load_y + stored}};
+    }
+
+    /// A loop over all lanes. Each of the five long loops of a row also asks for one group of `ahead_`, a little at a
+    /// time, so that the wait for memory hides behind the arithmetic.
+    template <class Body>
+    void for_all_lanes(int group, const Body& body) const {
+        constexpr int stint = 4 * vector;
+        const auto [first_row, second_row, third_row] = ahead_[group];
+        for (int first = 0; first < lanes_; first += stint) {
+            prefetch(first, maths::min(stint, width() - first), first_row, second_row, third_row);
+            for_each_lane(first, maths::min(first + stint, lanes_), body);
+        }
+    }
+
     void find_wavemaker_columns(const Sources<Real>& sources) {
         source_.fill(0);
         source_columns_ = 0;
@@ -146,14 +169,14 @@ private:
             copy(column, grid.x.image(column));
         }
         for (int at = end + shift; at < lanes_ + margin + 2; ++at) { // or the spare lanes would count as rough
-            cells(row).set(at, {0, -1, 0, 0});
+            cells(row).set(at, cells(row)[at - 1]);
         }
     }
 
     template <bool Dispersive>
     void find_columns(const Window window, int row, const Constants<Real> constants) {
         if constexpr (Dispersive) {
-            for_each_lane(0, lanes_, [=, &mark = marks(row), &to = columns(row)](int lane) {
+            for_all_lanes(4, [=, &mark = marks(row), &to = columns(row)](int lane) {
                 to.set(lane, column_of(window.along_x(lane), window.along_y(lane), window.corners(lane, constants),
                                        mark[lane + margin], constants));
             });
@@ -163,32 +186,28 @@ private:
     /// Vector lanes cannot branch, and most water is smooth. So all lanes get the edges of fifth order, and only the
     /// vectors that hold a rough cell are done again with both schemes.
     template <bool Dispersive, class StencilAt>
-    void find_edges(const StencilAt stencil_at, int row, Row<Edge<Real>>& high_edges, Row<OwnTerms<Real>>& own,
-                    const Constants<Real> constants) {
-        const auto set_edges = [this, &high_edges](int lane, const BothEdges<Edge<Real>>& edges) {
+    void find_edges(const StencilAt stencil_at, int row, int group, Row<Edge<Real>>& high_edges,
+                    Row<OwnTerms<Real>>& own, const Constants<Real> constants) {
+        const Row<Column<Real>>& here = columns(row);
+        const auto keep = [=, this, &here, &high_edges, &own](int lane, const Stencil<Real>& stencil,
+                                                              const BothEdges<Edge<Real>>& edges) {
+            own.set(lane, own_terms<Dispersive>(stencil, edges, here[lane], constants));
             low_edges_.set(lane, edges.low);
             high_edges.set(lane, edges.high);
         };
-        const Row<Column<Real>>& here = columns(row);
-        if constexpr (Dispersive) {
-            for_each_lane(0, lanes_, [=, this, &here](int lane) {
-                set_edges(lane, edges_by<FifthOrder>(stencil_at(lane)));
-                smoothness_[lane] = smoothness(stencil_at(lane), here[lane].weight);
-            });
-            for (int first = 0; first < lanes_; first += vector) {
-                if (has_rough_lane(first)) {
-                    for_each_lane(first, first + vector, [=, &here](int lane) {
-                        set_edges(lane, reconstruct(stencil_at(lane), here[lane].weight));
-                    });
-                }
-            }
-        } else {
-            for_each_lane(0, lanes_, [=](int lane) { set_edges(lane, edges_by<Limited>(stencil_at(lane))); });
-        }
-        for_each_lane(0, lanes_, [=, this, &here, &high_edges, &own](int lane) {
-            own.set(lane, own_terms<Dispersive>(stencil_at(lane), {low_edges_[lane], high_edges[lane]}, here[lane],
-                                                constants));
+        for_all_lanes(group, [=, this, &here](int lane) {
+            const Stencil<Real> stencil = stencil_at(lane);
+            smoothness_[lane] = Dispersive ? smoothness(stencil, here[lane].weight) : 0;
+            keep(lane, stencil, edges_by<std::conditional_t<Dispersive, FifthOrder, Limited>>(stencil));
         });
+        for (int first = 0; Dispersive && first < lanes_; first += vector) {
+            if (has_rough_lane(first)) {
+                for_each_lane(first, first + vector, [=, &here](int lane) {
+                    const Stencil<Real> stencil = stencil_at(lane);
+                    keep(lane, stencil, reconstruct(stencil, here[lane].weight));
+                });
+            }
+        }
     }
 
     [[nodiscard]] bool has_rough_lane(int first) const {
@@ -203,23 +222,21 @@ private:
     /// Completes the rates in y of the row before, and opens those of this row.
     template <bool Dispersive>
     void cross_face_in_y(const Window window, int row, const Constants<Real> constants) {
-        find_edges<Dispersive>([window](int lane) { return window.along_y(lane).swapped(); }, row, north_edges(row),
+        find_edges<Dispersive>([window](int lane) { return window.along_y(lane).swapped(); }, row, 0, north_edges(row),
                                own_y_, constants);
-        for_each_lane(
-            0, lanes_,
-            [=, this, &here = columns(row), &before = columns(row - 1), &edges = north_edges(row - 1)](int lane) {
-                const auto face =
-                    exchange<Dispersive>(edges[lane], before[lane], low_edges_[lane], here[lane], constants);
-                rates_y_.set(lane, with_high_face(open_rates_y_[lane], face));
-                open_rates_y_.set(lane, with_low_face(own_y_[lane], face));
-            });
+        for_all_lanes(1, [=, this, &here = columns(row), &before = columns(row - 1),
+                          &edges = north_edges(row - 1)](int lane) {
+            const auto face = exchange<Dispersive>(edges[lane], before[lane], low_edges_[lane], here[lane], constants);
+            rates_y_.set(lane, with_high_face(open_rates_y_[lane], face));
+            open_rates_y_.set(lane, with_low_face(own_y_[lane], face));
+        });
     }
 
     template <bool Dispersive>
     void sweep_along_x(const Window window, int row, const Constants<Real> constants) {
-        find_edges<Dispersive>([window](int lane) { return window.along_x(lane); }, row, east_edges_, own_x_,
+        find_edges<Dispersive>([window](int lane) { return window.along_x(lane); }, row, 2, east_edges_, own_x_,
                                constants);
-        for_each_lane(0, lanes_, [=, this, &here = columns(row)](int lane) {
+        for_all_lanes(3, [=, this, &here = columns(row)](int lane) {
             east_faces_.set(lane, exchange<Dispersive>(east_edges_[lane], here[lane], low_edges_[lane + 1],
                                                        here[lane + 1], constants));
         });
@@ -258,6 +275,7 @@ private:
     Row<Exchange<Real>> east_faces_;
     std::array<Real, length> source_;
     std::array<int, length> source_column_;
+    std::array<Ahead, 5> ahead_;
     int source_columns_;
     Tile tile_;
     int lanes_;

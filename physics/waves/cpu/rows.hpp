@@ -21,8 +21,6 @@ public:
         for (int first = 0; first < grid.x.cells; first += piece) {
             const int count = maths::min(piece, grid.x.cells - first);
             for (int lane = 0; lane < Side; ++lane) { // a lane with no row of its own repeats the last
-                prefetch(grid.index(first, maths::min(first_row + lane + 2, grid.y.cells - 1)), count, lines.eta,
-                         lines.basin.bed, lines.weight, lines.load, lines.crossing);
                 make_equations(lines, first_row + maths::min(lane, rows - 1), first, count, lane);
             }
             eliminate(first, count, kept);
@@ -42,10 +40,13 @@ private:
             return lines.column(start + column, {grid.index(column, south.index), south.sign},
                                 {grid.index(column, north.index), north.sign});
         };
+        const int ahead = grid.index(first, maths::min(row + 2, grid.y.cells - 1));
+        prefetch(ahead, count, lines.basin.bed, lines.crossing);
         columns_.set(0, column_at(grid.x.image(first - 1).index));
         for_each_lane(0, count, [=, this](int offset) { columns_.set(offset + 1, column_at(first + offset)); });
         columns_.set(count + 1, column_at(grid.x.image(first + count).index));
 
+        prefetch(ahead, count, lines.eta, lines.weight);
         const auto link = [=, this](int face, bool wall) {
             links_.set(face, link_between(columns_[face], columns_[face + 1], wall, constants));
         };
@@ -58,6 +59,7 @@ private:
                 open_equation(columns_[offset + 1], lines.load[start + first + offset], links_[offset], constants);
             row_nodes_.set(offset, closed_equation(open, links_[offset + 1]));
         });
+        prefetch(ahead, count, lines.load);
         for (int offset = 0; offset < count; ++offset) {
             nodes_[offset].set(lane, row_nodes_[offset]);
         }
