@@ -28,6 +28,13 @@ install_missing() {
         as_root=(sudo)
     fi
     "${as_root[@]}" apt-get update -qq >&2 || say "some package lists could not be updated; going on"
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends \
-        "${missing[@]}" >&2 </dev/null || exit 3
+    local removed consent=(-qq -y)
+    removed=$(apt-get install -s --no-install-recommends "${missing[@]}" | awk '$1 == "Remv" {print $2}' | xargs) || true
+    if [[ -n $removed ]]; then
+        # Debian's python3-paraview and libvtk9-dev exclude each other. ParaView itself is not touched.
+        say "that would remove $removed, so apt will ask first"
+        consent=()
+    fi
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install "${consent[@]}" --no-install-recommends \
+        "${missing[@]}" >&2 || exit 3
 }

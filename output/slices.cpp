@@ -1,5 +1,7 @@
 #include "output/slices.hpp"
 
+#include <algorithm>
+
 namespace lockstep {
 namespace {
 
@@ -23,10 +25,10 @@ Slice field_slice(Field field, const FieldOutput& declared, const std::vector<Im
         slice.axes.emplace_back(frame_times);
         slice.extents.push_back(1);
     }
-    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
-        slice.axes.push_back("/axes/fields/" + axis->name);
-        slice.extents.push_back(axis->count);
-    }
+    std::for_each(axes.rbegin(), axes.rend(), [&](const ImageAxis& axis) {
+        slice.axes.push_back("/axes/fields/" + axis.name);
+        slice.extents.push_back(axis.count);
+    });
     if (declared.components > 1) {
         slice.extents.push_back(declared.components);
     }

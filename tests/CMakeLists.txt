@@ -20,8 +20,7 @@ if(LOCKSTEP_HAS_CUDA)
 endif()
 
 foreach(module ${LOCKSTEP_BUILT_MODULES})
-    file(GLOB module_tests CONFIGURE_DEPENDS physics/${module}/*.cpp)
-    target_sources(unit_tests PRIVATE ${module_tests})
+    add_subdirectory(physics/${module})
     add_test(NAME ${module}_scenarios COMMAND lockstep verify ${PROJECT_SOURCE_DIR}/scenarios/${module} --cost quick)
     add_test(NAME ${module}_cases_with_data
              COMMAND sh -c "test -d \"$1\" || exit 77; exec \"$0\" verify \"$1\" --cost quick"

@@ -4,10 +4,10 @@ import os
 import subprocess
 
 
-def install(root, folder, installed):
+def install(root, folder, installed, simulated=""):
     tools = {
         "dpkg-query": f"printf 'installed %s\\n' {installed}; echo 'not-installed libb-dev'; exit 1",
-        "apt-get": f'echo "$@" >> {folder}/calls',
+        "apt-get": f'echo "$@" >> {folder}/calls; echo "{simulated}"',
         "sudo": f'echo sudo >> {folder}/sudo_calls; exec "$@"',
     }
     for name, body in tools.items():
@@ -28,3 +28,8 @@ def test_only_missing_packages_are_installed_and_named(root, tmp_path):
 def test_nothing_is_done_when_nothing_is_missing(root, tmp_path):
     assert install(root, tmp_path, "g++ liba-dev libb-dev").stderr == ""
     assert not (tmp_path / "calls").exists()
+
+
+def test_no_package_is_removed_without_asking(root, tmp_path):
+    assert "would remove python3-paraview" in install(root, tmp_path, "g++", "Remv python3-paraview [5.11]").stderr
+    assert " -y " not in (tmp_path / "calls").read_text()

@@ -146,7 +146,7 @@ std::string readable(double value, std::string_view unit, int digits) {
     }
     const double scaled = value / std::pow(1000.0, thousands);
     const bool whole = std::abs(scaled) >= std::pow(10.0, digits) && std::abs(scaled) < 1e10;
-    const std::string number = whole ? fmt::format("{:.0f}", scaled) : fmt::format("{:.{}g}", scaled, digits);
+    std::string number = whole ? fmt::format("{:.0f}", scaled) : fmt::format("{:.{}g}", scaled, digits);
     if (unit.empty() || unit == units::none) {
         return number;
     }

@@ -8,7 +8,7 @@
 /// Checks that a text holds another, and shows both if not.
 #define CHECK_HOLDS(text, part)                                                                                        \
     do {                                                                                                               \
-        const std::string whole_text = (text);                                                                         \
+        const std::string& whole_text = (text);                                                                        \
         INFO(whole_text << "\nshould hold: " << (part));                                                               \
         CHECK(whole_text.find(part) != std::string::npos);                                                             \
     } while (false)
