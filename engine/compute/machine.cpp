@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <sched.h>
+#include <sys/resource.h>
 #include <thread>
 #include <unistd.h>
 #include <vector>
@@ -69,6 +70,9 @@ double available_memory() {
         if (std::ifstream(group / "memory.max") >> limit) {
             bytes = std::min(bytes, limit - labelled_number(group / "memory.stat", "anon "));
         }
+    }
+    if (rlimit address_space{}; getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur != RLIM_INFINITY) {
+        bytes = std::min(bytes, double(address_space.rlim_cur) - 1024 * labelled_number("/proc/self/status", "VmSize"));
     }
     return bytes;
 }

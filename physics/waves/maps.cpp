@@ -76,13 +76,12 @@ auto Maps<Real>::components_of(const std::string& field) const -> std::vector<Ma
 }
 
 template <class Real>
-Frame Maps<Real>::frame(bool at_end) const {
+Frame Maps<Real>::frame(std::vector<std::string> names, bool at_end) const {
     const auto& [x, y, edges] = scene_.geometry;
     Frame frame{stepper_.clock().now.time, {{"x", x.first, x.step, x.count}}, {}};
     if (scene_.setup.grid.is_plane()) {
         frame.axes.push_back({"y", y.first, y.step, y.count});
     }
-    std::vector<std::string> names = scene_.run.fields;
     for (const FieldOutput& field : outputs_of(scene_.settings).fields) {
         if (field.when == FieldOutput::When::constant || (at_end && field.when == FieldOutput::When::at_end)) {
             names.push_back(field.name);

@@ -14,8 +14,8 @@ public:
 
     Maps(const Scene& scene, const Stepper<Real>& stepper) : scene_(scene), stepper_(stepper) {}
 
-    /// The chosen fields and the bed and, with `at_end`, the maps.
-    [[nodiscard]] Frame frame(bool at_end) const;
+    /// The fields of these names and the bed and, with `at_end`, the maps.
+    [[nodiscard]] Frame frame(std::vector<std::string> names, bool at_end = false) const;
 
     [[nodiscard]] std::vector<double> along(const TransectPoints& transect, const std::string& field) const;
 

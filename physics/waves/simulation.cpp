@@ -47,7 +47,7 @@ public:
         }
         take_snapshots();
         if (frame_is_due() && !progress().done) { // the end's frame holds the maps too
-            sink.frame(maps_.frame(false));
+            sink.frame(maps_.frame(scene_.run.fields));
             framed_step_ = clock().now.steps;
         }
     }
@@ -57,7 +57,7 @@ public:
             sink.samples(0, stepper_->sample());
         }
         if (scene_.run.frame_every) {
-            sink.frame(maps_.frame(true));
+            sink.frame(maps_.frame(scene_.run.fields, true));
         }
         maps_.publish_statistics(sink);
         sink.result("volume_change", clock().volume / first_volume_ - 1);
@@ -138,9 +138,10 @@ private:
     }
 
     [[noreturn]] void fail(Sink& sink) const {
-        sink.frame(maps_.frame(false));
+        const std::vector<std::string> telling{"eta", "depth", "velocity"}; // even a run with no fields gets this frame
+        sink.frame(maps_.frame(scene_.run.frame_every ? scene_.run.fields : telling));
         throw RunFailure(
-            fmt::format("the run diverged at t = {:.6g} s, step {}: {}. {}; the last frame shows the state",
+            fmt::format("the run diverged at t = {:.6g} s, step {}: {}. {}; a run folder's last frame shows the state",
                         clock().now.time, clock().now.steps, maps_.worst_cell(),
                         scene_.run.step ? "Try a shorter time.step, or auto"
                                         : "Try a lower model.cfl, a larger model.dry_depth or a smoother bed there"));

@@ -105,11 +105,21 @@ def test_a_run_that_diverges_keeps_what_it_wrote_and_the_bad_frame(lockstep):
     assert summary["status"] == "failed"
     with h5py.File(lockstep.folder / "out/results.h5") as results:
         assert results["axes/fields/time"][[0, -1]].tolist() == [0, summary["time"]]
+    lockstep.run("bare", "time.step=0.5 s", "time.end=100 s", "output.fields=none", status=3)
+    with h5py.File(lockstep.folder / "bare/results.h5") as results:
+        assert results["fields/eta"].shape == (1, 36, 48)
 
 
 def test_a_run_too_large_is_refused_with_its_size_before_it_starts(lockstep):
     assert " TB of memory" in lockstep.run("out", "model.grid.spacing=0.1 mm", status=3)
     assert "B of disk" in lockstep.run("out", "time.end=1e12 s", status=3)
+
+    def limit_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    assert " GB of memory" in lockstep(
+        "check", "s.yaml", "--backend=cpu", "--set=model.grid.spacing=2 mm", status=3, preexec_fn=limit_memory
+    )
     assert not (lockstep.folder / "out").exists()
 
 
