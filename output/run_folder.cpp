@@ -74,9 +74,9 @@ void RunFolder::own_state(Archive& archive) {
     archive.array("output/sample_counts", sample_counts_, waiting_rows_.size());
 }
 
-bool RunFolder::restore(const StateFunction& state) {
+void RunFolder::restore(const StateFunction& state) {
     if (mode_ != Mode::resume || !fs::exists(layout_.checkpoint())) {
-        return false;
+        return;
     }
     restore_checkpoint(layout_.checkpoint(), [&](Archive& archive) {
         state(archive);
@@ -90,7 +90,6 @@ bool RunFolder::restore(const StateFunction& state) {
         throw InputError(layout_.results().string() + ": part of what the run recorded is missing, so it cannot go on");
     }
     restored_ = true;
-    return true;
 }
 
 void RunFolder::begin(const Summary& summary) {

@@ -36,7 +36,7 @@ public:
     void samples(std::size_t group, const std::vector<double>& rows) override;
     void curve(const std::string& name, Curve curve) override;
 
-    bool restore(const StateFunction& state) override;
+    void restore(const StateFunction& state) override;
     void begin(const Summary& summary) override;
     void secure() override;
     void checkpoint(const StateFunction& state, const Summary& summary) override;

@@ -65,8 +65,8 @@ using StateFunction = std::function<void(Archive&)>;
 
 class Store : public Recorder {
 public:
-    /// Restores the last checkpoint through `state`, and returns whether there is one. It changes nothing stored.
-    virtual bool restore(const StateFunction& state) = 0;
+    /// Restores the last checkpoint through `state`, if there is one. It changes nothing stored.
+    virtual void restore(const StateFunction& state) = 0;
 
     /// Drops what was recorded after the restored checkpoint, or everything if there was none.
     virtual void begin(const Summary& summary) = 0;
@@ -88,7 +88,7 @@ public:
     void frame(Frame /*frame*/) override {}
     void samples(std::size_t /*group*/, const std::vector<double>& /*rows*/) override {}
     void curve(const std::string& /*name*/, Curve /*curve*/) override {}
-    bool restore(const StateFunction& /*state*/) override { return false; }
+    void restore(const StateFunction& /*state*/) override {}
     void begin(const Summary& /*summary*/) override {}
     void checkpoint(const StateFunction& /*state*/, const Summary& /*summary*/) override {}
     void secure() override {}
