@@ -5,8 +5,12 @@ eta'' + omega^2 eta = S', so eta(t) is the integral of S(tau) cos(omega (t - tau
 """
 
 from statistics import NormalDist
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 G, ALPHA, DEPTH, PERIOD_IN_Y = 9.81, 1.159, 8.0, 2048.0
 HEIGHT, PEAK_PERIOD, GAMMA, DIRECTION, SPREAD, COMPONENTS, SEED = 1.0, 10.0, 3.3, 10.0, 15.0, 1024, 1
@@ -25,12 +29,12 @@ def philox_word(index: int) -> int:
     return words[0]
 
 
-def omega_of(k: np.ndarray) -> np.ndarray:
+def omega_of(k: Array) -> Array:
     term = (k * DEPTH) ** 2 / 3
     return np.asarray(np.sqrt(G * DEPTH * k**2 * (1 + (ALPHA - 1) * term) / (1 + ALPHA * term)))
 
 
-def components() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def components() -> tuple[Array, Array, Array]:
     """Angular frequency, wavenumber along the line, and complex strength."""
     index = np.arange(COMPONENTS)
     ratio = 0.5 + 2 * (index + 0.5) / COMPONENTS
