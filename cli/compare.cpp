@@ -26,14 +26,10 @@ std::optional<double> allowed(const Quantity& tolerance, const Difference& diffe
     if (tolerance.unit == "%") {
         return tolerance.number / 100 * difference.magnitude;
     }
-    if (difference.unit.empty()) {
+    if (difference.unit.empty() || !is_convertible(tolerance.unit, difference.unit)) {
         return std::nullopt;
     }
-    try {
-        return Conversion(tolerance.unit, difference.unit).of_difference(tolerance.number);
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
+    return Conversion(tolerance.unit, difference.unit).of_difference(tolerance.number);
 }
 
 } // namespace

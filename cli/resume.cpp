@@ -1,7 +1,6 @@
 #include "cli/launch.hpp"
 #include "cli/terminal.hpp"
 #include "engine/run/signals.hpp"
-#include "engine/scenario/text.hpp"
 #include "output/summary_file.hpp"
 
 namespace lockstep::cli {
@@ -9,7 +8,7 @@ namespace {
 
 void require_only_later_changes(const std::vector<std::string>& overrides) {
     for (const std::string& assignment : overrides) {
-        const std::string path(trimmed(assignment.substr(0, assignment.find('='))));
+        const std::string path = path_of_override(assignment);
         if (!may_change_on_resume(path) && !path.ends_with(".file")) { // a moved file is known by its hash
             throw InputError("--set " + assignment +
                                  ": a run that goes on may change only time.end, time.steps, "

@@ -111,8 +111,7 @@ SampledField sample_profile(const PlaneField& field, const Spacing& x, const Spa
         return name == "x" || name.starts_with("dist") || name == "chainage";
     };
     const std::string& leading = table.columns[0].name;
-    const bool leads_with_height =
-        leading == "z" || leading.find("depth") != std::string::npos || leading.find("elevation") != std::string::npos;
+    const bool leads_with_height = names_depth(leading) || names_elevation(leading);
     if (leads_with_height || (is_place(table.columns[1].name) && !is_place(leading))) {
         std::swap(table.columns[0], table.columns[1]);
     }
@@ -179,6 +178,14 @@ SampledField sample_raster(const PlaneField& field, const Spacing& x, const Spac
 }
 
 } // namespace
+
+bool names_depth(const std::string& heading) {
+    return heading.find("depth") != std::string::npos;
+}
+
+bool names_elevation(const std::string& heading) {
+    return heading == "z" || heading.find("elevation") != std::string::npos;
+}
 
 Type<PlaneField> plane_field(const std::string& unit) {
     const auto as_formula = formula(unit, {"x", "y"});

@@ -27,6 +27,10 @@ struct SampledField {
     std::string heading;        ///< what the file calls its values, if it says
 };
 
+/// Whether a heading in lower case names a height that is positive down, or one that is positive up.
+bool names_depth(const std::string& heading);
+bool names_elevation(const std::string& heading);
+
 /// The field at the points `x` by `y`. Throws an InputError that gives the place where it has no value.
 SampledField sample(const PlaneField& field, const Spacing& x, const Spacing& y);
 

@@ -184,20 +184,12 @@ void require_clear_decimal_mark(const Table& table, std::span<const Line> rows, 
     }
 }
 
-bool measures(const std::string& written, const std::string& unit) {
-    try {
-        static_cast<void>(Conversion(written, unit));
-        return true;
-    } catch (const InputError&) {
-        return false;
-    }
-}
-
 /// A header in capitals has `[M]` for metres and `[S]` for seconds.
 std::string meant_unit(const std::string& written, const std::string& unit) {
     const bool in_capitals = std::none_of(written.begin(), written.end(), [](char c) { return c >= 'a' && c <= 'z'; });
-    return in_capitals && !measures(written, unit) && measures(lower_case(written), unit) ? lower_case(written)
-                                                                                          : written;
+    return in_capitals && !is_convertible(written, unit) && is_convertible(lower_case(written), unit)
+               ? lower_case(written)
+               : written;
 }
 
 } // namespace
@@ -258,7 +250,7 @@ Table read_two_columns(const std::filesystem::path& file, const std::string& abs
         refuse_file(file, fmt::format("expected two columns, found {}", table.columns.size()));
     }
     const auto could_be_abscissa = [&](const Table::Column& column) {
-        return measures(meant_unit(column.unit, abscissa_unit), abscissa_unit);
+        return is_convertible(meant_unit(column.unit, abscissa_unit), abscissa_unit);
     };
     if (!table.columns[0].unit.empty() && !could_be_abscissa(table.columns[0]) && could_be_abscissa(table.columns[1])) {
         std::swap(table.columns[0], table.columns[1]);

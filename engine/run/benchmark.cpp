@@ -11,7 +11,7 @@ Node scenario_for(const Benchmark& benchmark, const Execution& execution) {
     if (execution.backend == Backend::cpu) {
         apply_overrides(document, benchmark.cpu_overrides);
     }
-    apply_overrides(document, {"output.fields=none", std::string("precision=") + name_of(execution.precision)});
+    apply_overrides(document, {std::string("precision=") + name_of(execution.precision)});
     return document;
 }
 
@@ -36,7 +36,8 @@ double floor_for(const Benchmark& benchmark, const Measurement& measured, Precis
 Measurement measure_benchmark(const Module& module, const Execution& execution, const Runner& run) {
     const std::vector<Module> modules{module};
     Reading reading(scenario_for(module.benchmark, execution), {});
-    const Plan plan = read_plan(reading, modules, {execution.backend, execution.threads});
+    const Plan plan =
+        read_plan(reading, modules, {.backend = execution.backend, .threads = execution.threads, .fields = false});
 
     Measurement measured;
     measured.benchmark = module.benchmark.name;

@@ -146,7 +146,7 @@ void apply_overrides(Node& document, const std::vector<std::string>& assignments
     }
     for (const std::string& assignment : assignments) {
         apply_override(document, assignment);
-        const auto path = trimmed(std::string_view(assignment).substr(0, assignment.find('=')));
+        const std::string path = path_of_override(assignment);
         if (path == "time.end" || path == "time.steps") {
             document.find("time")->erase(path == "time.end" ? "steps" : "end");
         }

@@ -129,9 +129,13 @@ Node Node::scalar(std::string text, Place place) {
     return node;
 }
 
+std::string path_of_override(const std::string& assignment) {
+    return std::string(trimmed(assignment.substr(0, assignment.find('='))));
+}
+
 void apply_override(Node& root, const std::string& assignment) {
     const std::size_t equals = assignment.find('=');
-    const std::string path(trimmed(assignment.substr(0, equals)));
+    const std::string path = path_of_override(assignment);
     const auto names = split(path, '.');
     if (equals == std::string::npos || std::find(names.begin(), names.end(), "") != names.end()) {
         throw InputError(fmt::format("--set {}: expected KEY=VALUE, as in --set \"time.end=20 s\"", assignment));

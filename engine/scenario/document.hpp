@@ -63,6 +63,9 @@ struct Node {
     static Node scalar(std::string text, Place place = {});
 };
 
+/// The KEY of `KEY=VALUE`.
+std::string path_of_override(const std::string& assignment);
+
 /// Applies `KEY=VALUE` from the command line. A VALUE of `null` removes the key.
 void apply_override(Node& root, const std::string& assignment);
 

@@ -101,6 +101,15 @@ double Conversion::of_difference(double value) const {
     return std::abs(divisor * scale_ - 1) < 1e-15 ? value / divisor : value * scale_;
 }
 
+bool is_convertible(std::string_view from, std::string_view to) {
+    try {
+        static_cast<void>(Conversion(from, to));
+        return true;
+    } catch (const InputError&) {
+        return false;
+    }
+}
+
 bool is_level(std::string_view unit) {
     return find_level(unit) != nullptr;
 }

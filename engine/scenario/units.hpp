@@ -47,6 +47,9 @@ private:
     bool to_decibels_ = false;
 };
 
+/// Whether `from` is a unit, and measures what `to` does.
+bool is_convertible(std::string_view from, std::string_view to);
+
 /// Whether a unit is one of the logarithmic levels, whose differences are in dB.
 bool is_level(std::string_view unit);
 

@@ -33,9 +33,8 @@ std::vector<double> sponge_profile(const Boundary& low, const Boundary& high, co
 
 /// A depth that is taken for an elevation turns the sea into land.
 void require_matching_sense(const std::string& heading, bool given_as_depth) {
-    const bool holds_depth = heading.find("depth") != std::string::npos;
-    const bool holds_elevation = heading == "z" || heading.find("elevation") != std::string::npos;
-    if (given_as_depth ? holds_elevation : holds_depth) {
+    const bool holds_depth = names_depth(heading);
+    if (given_as_depth ? names_elevation(heading) : holds_depth) {
         const char* held = holds_depth ? "depth" : "elevation";
         throw InputError(fmt::format("the file holds {}, positive {}", held, holds_depth ? "down" : "up"),
                          fmt::format("give it as bathymetry.{}", held));

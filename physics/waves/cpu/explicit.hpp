@@ -64,6 +64,9 @@ private:
 
     using Ahead = std::array<const Real*, 3>;
 
+    /// The groups of `ahead_`.
+    enum Group : std::uint8_t { latest_flow, bed_and_marks, start_flow, next_flow, for_lines, groups };
+
     struct Window {
         const Row<Cell<Real>>& far_south;
         const Row<Cell<Real>>& south;
@@ -125,7 +128,7 @@ private:
     /// A loop over all lanes. Each of the five long loops of a row also asks for one group of `ahead_`, a little at a
     /// time, so that the wait for memory hides behind the arithmetic.
     template <class Body>
-    void for_all_lanes(int group, const Body& body) const {
+    void for_all_lanes(Group group, const Body& body) const {
         constexpr int stint = 4 * vector;
         const auto [first_row, second_row, third_row] = ahead_[group];
         for (int first = 0; first < lanes_; first += stint) {
@@ -176,7 +179,7 @@ private:
     template <bool Dispersive>
     void find_columns(const Window window, int row, const Constants<Real> constants) {
         if constexpr (Dispersive) {
-            for_all_lanes(4, [=, &mark = marks(row), &to = columns(row)](int lane) {
+            for_all_lanes(for_lines, [=, &mark = marks(row), &to = columns(row)](int lane) {
                 to.set(lane, column_of(window.along_x(lane), window.along_y(lane), window.corners(lane, constants),
                                        mark[lane + margin], constants));
             });
@@ -186,7 +189,7 @@ private:
     /// Vector lanes cannot branch, and most water is smooth. So all lanes get the edges of fifth order, and only the
     /// vectors that hold a rough cell are done again with both schemes.
     template <bool Dispersive, class StencilAt>
-    void find_edges(const StencilAt stencil_at, int row, int group, Row<Edge<Real>>& high_edges,
+    void find_edges(const StencilAt stencil_at, int row, Group group, Row<Edge<Real>>& high_edges,
                     Row<OwnTerms<Real>>& own, const Constants<Real> constants) {
         const Row<Column<Real>>& here = columns(row);
         const auto keep = [=, this, &here, &high_edges, &own](int lane, const Stencil<Real>& stencil,
@@ -222,10 +225,10 @@ private:
     /// Completes the rates in y of the row before, and opens those of this row.
     template <bool Dispersive>
     void cross_face_in_y(const Window window, int row, const Constants<Real> constants) {
-        find_edges<Dispersive>([window](int lane) { return window.along_y(lane).swapped(); }, row, 0, north_edges(row),
-                               own_y_, constants);
-        for_all_lanes(1, [=, this, &here = columns(row), &before = columns(row - 1),
-                          &edges = north_edges(row - 1)](int lane) {
+        find_edges<Dispersive>([window](int lane) { return window.along_y(lane).swapped(); }, row, latest_flow,
+                               north_edges(row), own_y_, constants);
+        for_all_lanes(bed_and_marks, [=, this, &here = columns(row), &before = columns(row - 1),
+                                      &edges = north_edges(row - 1)](int lane) {
             const auto face = exchange<Dispersive>(edges[lane], before[lane], low_edges_[lane], here[lane], constants);
             rates_y_.set(lane, with_high_face(open_rates_y_[lane], face));
             open_rates_y_.set(lane, with_low_face(own_y_[lane], face));
@@ -234,9 +237,9 @@ private:
 
     template <bool Dispersive>
     void sweep_along_x(const Window window, int row, const Constants<Real> constants) {
-        find_edges<Dispersive>([window](int lane) { return window.along_x(lane); }, row, 2, east_edges_, own_x_,
-                               constants);
-        for_all_lanes(3, [=, this, &here = columns(row)](int lane) {
+        find_edges<Dispersive>([window](int lane) { return window.along_x(lane); }, row, start_flow, east_edges_,
+                               own_x_, constants);
+        for_all_lanes(next_flow, [=, this, &here = columns(row)](int lane) {
             east_faces_.set(lane, exchange<Dispersive>(east_edges_[lane], here[lane], low_edges_[lane + 1],
                                                        here[lane + 1], constants));
         });
@@ -275,7 +278,7 @@ private:
     Row<Exchange<Real>> east_faces_;
     std::array<Real, length> source_;
     std::array<int, length> source_column_;
-    std::array<Ahead, 5> ahead_;
+    std::array<Ahead, groups> ahead_;
     int source_columns_;
     Tile tile_;
     int lanes_;
