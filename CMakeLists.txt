@@ -23,6 +23,7 @@ add_subdirectory(output)
 
 # The list of modules.
 lockstep_module(waves)
+lockstep_module(josephson)
 
 add_subdirectory(cli)
 

@@ -9,6 +9,7 @@ add_library(lockstep_modules STATIC ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
 target_link_libraries(lockstep_modules PUBLIC lockstep_model ${module_targets})
 
 add_executable(lockstep
-    bench.cpp check.cpp compare.cpp devices.cpp launch.cpp main.cpp resume.cpp run.cpp terminal.cpp verify.cpp)
+    bench.cpp check.cpp compare.cpp describe.cpp devices.cpp launch.cpp main.cpp new.cpp reference.cpp resume.cpp run.cpp
+    schema.cpp sweep.cpp terminal.cpp verify.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_modules lockstep_run lockstep_output CLI11::CLI11)
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

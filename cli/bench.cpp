@@ -1,9 +1,8 @@
-#include "cli/commands.hpp"
+#include "cli/launch.hpp"
 #include "cli/modules.hpp"
 #include "cli/terminal.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/run/benchmark.hpp"
-#include "engine/scenario/text.hpp"
 #include "output/benchmark_file.hpp"
 
 #include <fmt/core.h>
@@ -12,18 +11,14 @@ namespace lockstep::cli {
 namespace {
 
 std::vector<const Module*> modules_named(const std::string& physics) {
-    std::vector<const Module*> chosen;
-    std::vector<std::string> names;
+    if (!physics.empty()) {
+        return {&module_named(physics)};
+    }
+    std::vector<const Module*> all;
     for (const Module& module : all_modules()) {
-        names.push_back(module.name);
-        if (physics.empty() || lower_case(physics) == module.name) {
-            chosen.push_back(&module);
-        }
+        all.push_back(&module);
     }
-    if (chosen.empty()) {
-        throw InputError("unknown physics " + in_quotes(physics), suggestion(physics, names));
-    }
-    return chosen;
+    return all;
 }
 
 std::vector<Execution> executions_for(const Request& request) {
@@ -88,7 +83,7 @@ int bench_command(const Options& options) {
     for (const Module* module : modules) {
         print_line(fmt::format("{}: {}", module->name, module->benchmark.name));
         std::vector<Measurement> measurements;
-        Rows rows{{"", module->item + "s", module->item + "-steps/s", "target", "of ceiling", "copy", "multiply-add",
+        Rows rows{{"", module->items, module->item + "-steps/s", "target", "of ceiling", "copy", "multiply-add",
                    "per " + module->item, "set-up", "answer"}};
         for (const Execution& execution : executions) {
             const auto timed_run = [](const Plan& plan, Store& store) { return run_watched(plan, store, false); };

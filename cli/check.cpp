@@ -1,4 +1,6 @@
 #include "cli/launch.hpp"
+#include "cli/modules.hpp"
+#include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
 #include "engine/scenario/units.hpp"
 #include "output/disk.hpp"
@@ -6,28 +8,61 @@
 #include <fmt/core.h>
 
 namespace lockstep::cli {
+namespace {
 
-int check_command(const Options& options) {
-    Reading reading = open_scenario(options.path, options.overrides);
-    const Plan plan = plan_scenario(reading, options.request);
+std::string bytes(double count) {
+    return readable(count, "B", 3);
+}
+
+std::string memory_text(const Memory& memory) {
+    return bytes(memory.host) + (memory.device > 0 ? ", and " + bytes(memory.device) + " on the GPU" : "");
+}
+
+Rows facts_of(const Plan& plan) {
     const Estimate estimate = plan.problem->estimate();
-    const Memory& memory = plan.placement.memory;
-    const auto bytes = [](double count) { return readable(count, "B", 3); };
-
-    Rows rows{{"physics", plan.module->name}, {"size", fmt::format("{:.0f} {}s", estimate.items, plan.module->item)}};
+    const Timekeeping timekeeping = plan.problem->timekeeping();
+    Rows rows{{"physics", plan.module->name}, {"size", fmt::format("{:.0f} {}", estimate.items, plan.module->items)}};
     for (const Fact& fact : estimate.facts) {
         rows.push_back({fact.name, fact.text});
     }
-    rows.push_back({"step", fmt::format("{} at the start, so about {:.0f} steps",
-                                        readable(estimate.step, plan.problem->timekeeping().unit),
-                                        plan.settings.end.steps_left({}, estimate.step))});
+    rows.push_back({"step", readable(estimate.step, timekeeping.unit) + " at the start"});
+    if (const double steps = expected_steps(plan.settings, estimate); steps > 0) {
+        rows.back().back() += timekeeping.shared_clock
+                                  ? fmt::format(", so about {:.0f} steps", steps)
+                                  : fmt::format(", so about {:.2g} steps a {}", steps, plan.module->item);
+    }
     rows.push_back({"back end", placement_line(plan.placement)});
-    rows.push_back(
-        {"memory", bytes(memory.host) + (memory.device > 0 ? ", and " + bytes(memory.device) + " on the GPU" : "")});
+    rows.push_back({"memory", memory_text(plan.placement.memory)});
     rows.push_back({"disk", bytes(disk_needed(plan))});
+    return rows;
+}
+
+/// Each returns the disk that is needed.
+double check_rows(Sweep sweep, const Options& options) {
+    const CheckedSweep checked = check_sweep(sweep, options.request);
+    print_line(fmt::format("{} is valid, in all {} rows of its sweep.", options.path.string(), sweep.rows()));
+    print_table({{"most memory", memory_text(checked.memory)}, {"disk in all", bytes(checked.disk)}});
+    print_line("The first row has " + sweep.described(0) + ".");
+    Reading first = sweep.reading_of(0);
+    print_table(facts_of(read_plan(first, all_modules(), options.request)));
+    return checked.disk;
+}
+
+double check_run(Reading reading, const Options& options) {
+    const Plan plan = plan_scenario(reading, options.request);
     print_line(options.path.string() + " is valid.");
-    print_table(rows);
-    if (const double available = disk_available({"."}); disk_needed(plan) > available) {
+    print_table(facts_of(plan));
+    return disk_needed(plan);
+}
+
+} // namespace
+
+int check_command(const Options& options) {
+    const Node document = open_document(options.path, options.overrides);
+    const std::filesystem::path folder = options.path.parent_path();
+    const double needed =
+        is_sweep(document) ? check_rows({document, folder}, options) : check_run({document, folder}, options);
+    if (const double available = disk_available({"."}); needed > available) {
         print_warning(fmt::format("only {} of disk is free here, so the run needs another folder or less output",
                                   bytes(available)));
     }

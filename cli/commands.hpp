@@ -24,6 +24,7 @@ struct Options {
     bool backend_given = false;
     bool force = false;
     bool quiet = false;
+    bool markdown = false;
 };
 
 int run_command(const Options& options);
@@ -33,5 +34,8 @@ int verify_command(const Options& options);
 int compare_command(const Options& options);
 int devices_command(const Options& options);
 int bench_command(const Options& options);
+int new_command(const Options& options);
+int describe_command(const Options& options);
+int schema_command(const Options& options);
 
 } // namespace lockstep::cli

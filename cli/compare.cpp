@@ -40,7 +40,9 @@ int compare_command(const Options& options) {
     int judged = 0;
     int misses = 0;
     bool judged_values = false;
-    for (const Difference& difference : compare_runs({options.path}, {options.other_path})) {
+    const bool of_sweeps = SweepLayout{options.path}.exists() && SweepLayout{options.other_path}.exists();
+    for (const Difference& difference : of_sweeps ? compare_sweeps({options.path}, {options.other_path})
+                                                  : compare_runs({options.path}, {options.other_path})) {
         const std::optional<double> limit = difference.mismatch.empty() ? allowed(tolerance, difference) : 0;
         const bool miss = !difference.mismatch.empty() || (limit && difference.largest > *limit);
         judged += limit ? 1 : 0;

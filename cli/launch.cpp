@@ -3,6 +3,8 @@
 #include "cli/modules.hpp"
 #include "cli/terminal.hpp"
 #include "engine/run/signals.hpp"
+#include "engine/run/sweep.hpp"
+#include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
 #include "engine/scenario/yaml.hpp"
 #include "output/disk.hpp"
@@ -12,18 +14,35 @@
 namespace lockstep::cli {
 namespace {
 
+/// An error bar stands beside its result.
+Rows result_rows(const std::vector<Result>& results) {
+    constexpr std::size_t most_shown = 60;
+    Rows rows;
+    for (const Result& result : results) {
+        if (!rows.empty() && result.name == rows.back()[0] + ".error") {
+            rows.back().push_back(result.value == 0 ? "" : "+- " + readable(result.value, result.unit, 2));
+        } else {
+            rows.push_back({result.name, readable(result.value, result.unit)});
+        }
+    }
+    if (const std::size_t count = rows.size(); count > most_shown) {
+        rows.resize(most_shown / 2);
+        rows.push_back({fmt::format("and {} more", count - rows.size())});
+    }
+    return rows;
+}
+
 void print_outcome(const Summary& summary, const std::string& time_unit) {
     const Timing& timing = summary.timing;
-    print_line(fmt::format("Finished at t = {} after {} steps, in {} ({} {}-steps/s).",
-                           readable(summary.now.time, time_unit), summary.now.steps,
+    const std::string when =
+        summary.shared_clock
+            ? fmt::format("at t = {} after {}", readable(summary.now.time, time_unit), summary.now.steps)
+            : "after " + count_text(double(summary.now.steps));
+    print_line(fmt::format("Finished {} steps, in {} ({} {}-steps/s).", when,
                            duration_text(timing.setup + timing.stepping + timing.output),
                            count_text(summary.items_per_second), summary.item));
-    Rows results;
-    for (const Result& result : summary.results) {
-        results.push_back({result.name, readable(result.value, result.unit)});
-    }
     print_line("\nResults");
-    print_table(results);
+    print_table(result_rows(summary.results));
     if (!summary.verdicts.empty()) {
         Rows verdicts{{"", "", "computed", "reference", "source"}};
         std::transform(summary.verdicts.begin(), summary.verdicts.end(), std::back_inserter(verdicts), verdict_row);
@@ -34,7 +53,7 @@ void print_outcome(const Summary& summary, const std::string& time_unit) {
 
 void print_files(const Layout& layout) {
     Rows files{{layout.summary().string(), "results and expectations"},
-               {layout.results().string(), "series, curves and fields, for h5py"}};
+               {layout.results().string(), "all arrays, for h5py"}};
     if (std::filesystem::exists(layout.collection())) {
         files.push_back({layout.collection().string(), "fields, for ParaView"});
     }
@@ -44,10 +63,24 @@ void print_files(const Layout& layout) {
 
 } // namespace
 
-Reading open_scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+const Module& module_named(const std::string& physics) {
+    std::vector<std::string> names;
+    for (const Module& module : all_modules()) {
+        if (lower_case(physics) == module.name) {
+            return module;
+        }
+        names.push_back(module.name);
+    }
+    throw InputError("unknown physics " + in_quotes(physics), suggestion(physics, names));
+}
+
+Node open_document(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
     Node document = read_yaml(file);
+    for (const std::string& path : fix_swept_keys(document, overrides)) {
+        print_warning(fmt::format("--set gives {} one value, so it is not swept", path));
+    }
     apply_overrides(document, overrides);
-    return {std::move(document), file.parent_path()};
+    return document;
 }
 
 Plan plan_scenario(Reading& reading, const Request& request) {
@@ -62,17 +95,47 @@ double disk_needed(const Plan& plan) {
     return disk_needed(plan.outputs, plan.settings, plan.problem->estimate(), plan.placement.memory);
 }
 
-void require_disk(const Plan& plan, const Layout& layout) {
-    if (const double available = disk_available(layout); disk_needed(plan) > available) {
+void require_disk(double needed, const Layout& layout) {
+    if (const double available = disk_available(layout); needed > available) {
         throw RunFailure(
             fmt::format("the run needs {} of disk, but {} is free for {}; write fields or series less often, or "
                         "choose another folder with -o",
-                        readable(disk_needed(plan), "B", 3), readable(available, "B", 3), layout.folder.string()));
+                        readable(needed, "B", 3), readable(available, "B", 3), layout.folder.string()));
+    }
+}
+
+void require_only_later_changes(const std::vector<std::string>& overrides) {
+    for (const std::string& assignment : overrides) {
+        const std::string path = path_of_override(assignment);
+        if (!may_change_on_resume(path) && !path.ends_with(".file")) { // a moved file is known by its hash
+            throw InputError("--set " + assignment +
+                                 ": a run that goes on may change only time.end, time.steps, "
+                                 "output.checkpoint, title and the path of an input file",
+                             "start a new run for any other change");
+        }
+    }
+}
+
+Request request_to_resume(const Options& options, Backend earlier) {
+    Request request = options.request;
+    if (!options.backend_given && earlier == Backend::cpu) {
+        request.backend = Backend::cpu;
+    }
+    return request;
+}
+
+void warn_of_misses(const Summary& summary, const std::string& prefix) {
+    for (const Verdict& verdict : summary.verdicts) {
+        if (!verdict.passed) {
+            const auto row = verdict_row(verdict);
+            print_warning(
+                fmt::format("{}{} misses its expectation: {}, against {}", prefix, verdict.name, row[2], row[3]));
+        }
     }
 }
 
 int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, bool quiet) {
-    require_disk(plan, layout);
+    require_disk(disk_needed(plan), layout);
     const std::string time_unit = plan.problem->timekeeping().unit;
     RunFolder folder(layout, mode, {plan.scenario, plan.outputs, time_unit});
     if (!quiet) {
@@ -80,8 +143,9 @@ int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, bool qu
     }
     const Summary summary = run_watched(plan, folder, quiet);
     if (summary.status == Summary::Status::stopped) {
-        print_line(fmt::format("Stopped at t = {}, step {}, with a checkpoint. To go on: lockstep resume {}",
-                               readable(summary.now.time, time_unit), summary.now.steps, shell_word(layout.folder)));
+        print_line(fmt::format("Stopped at {}step {}, with a checkpoint. To go on: lockstep resume {}",
+                               summary.shared_clock ? "t = " + readable(summary.now.time, time_unit) + ", " : "",
+                               summary.now.steps, shell_word(layout.folder)));
         return signalled + stop_signal();
     }
     if (!quiet) {
@@ -89,12 +153,7 @@ int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, bool qu
         print_files(layout);
         return done;
     }
-    for (const Verdict& verdict : summary.verdicts) {
-        if (!verdict.passed) {
-            const auto row = verdict_row(verdict);
-            print_warning(fmt::format("{} misses its expectation: {}, against {}", verdict.name, row[2], row[3]));
-        }
-    }
+    warn_of_misses(summary);
     return done;
 }
 

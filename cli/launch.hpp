@@ -4,10 +4,14 @@
 #include "engine/run/plan.hpp"
 #include "output/run_folder.hpp"
 
-/// What `run`, `resume`, `check` and `verify` share.
+/// What the commands share.
 namespace lockstep::cli {
 
-Reading open_scenario(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+/// Throws an InputError if there is none.
+const Module& module_named(const std::string& physics);
+
+/// Reads a scenario, and applies each `--set`.
+Node open_document(const std::filesystem::path& file, const std::vector<std::string>& overrides);
 
 /// Reads and checks a scenario, and prints its warnings.
 Plan plan_scenario(Reading& reading, const Request& request);
@@ -15,7 +19,16 @@ Plan plan_scenario(Reading& reading, const Request& request);
 double disk_needed(const Plan& plan);
 
 /// Throws a RunFailure, with the size needed, if the run would not fit the folder's disk.
-void require_disk(const Plan& plan, const Layout& layout);
+void require_disk(double needed, const Layout& layout);
+
+/// Throws an InputError for a `--set` that a run which goes on may not have.
+void require_only_later_changes(const std::vector<std::string>& overrides);
+
+/// The back end that a run used gives the bytes of an unbroken run, so it is kept where it can be.
+Request request_to_resume(const Options& options, Backend earlier);
+
+/// Warns of each expectation that was missed.
+void warn_of_misses(const Summary& summary, const std::string& prefix = "");
 
 /// Runs a plan in a folder, and prints how it ended.
 int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, bool quiet);

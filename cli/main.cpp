@@ -16,6 +16,7 @@ public:
         app_.require_subcommand(0, 1);
         declare_running();
         declare_checking();
+        declare_writing();
         declare_machine();
     }
 
@@ -60,14 +61,14 @@ private:
     }
 
     void declare_running() {
-        CLI::App& run = command("run", "Runs a scenario", run_command);
+        CLI::App& run = command("run", "Runs a scenario, or each row of its sweep", run_command);
         run.add_option("scenario", options_.path, "A YAML file")->required();
         run.add_option("-o,--output", options_.output, "The run folder; by default runs/NAME");
         run.add_flag("--force", options_.force, "Replaces an earlier run in the folder");
 
         CLI::App& resume =
             command("resume", "Goes on from the last checkpoint, or extends a finished run", resume_command);
-        resume.add_option("folder", options_.path, "A run folder")->required();
+        resume.add_option("folder", options_.path, "The folder of a run or a sweep")->required();
 
         add_placement(run);
         add_placement(resume, "auto, cpu or cuda; by default the one that the run used");
@@ -99,6 +100,20 @@ private:
         compare.add_option("second", options_.other_path, "Another")->required();
         compare.add_option("--within", options_.within,
                            "The difference allowed, such as 1e-10 or \"1 mm\"; by default 0");
+    }
+
+    void declare_writing() {
+        CLI::App& starter = command("new", "Writes a short scenario to start from", new_command);
+        starter.add_option("physics", options_.physics, "The module")->required();
+        starter.add_option("file", options_.path, "A new YAML file; by default it is printed");
+        starter.add_flag("--force", options_.force, "Replaces the file if it exists");
+
+        CLI::App& describe =
+            command("describe", "Lists keys with unit, default and help, and outputs", describe_command);
+        describe.add_option("topic", options_.physics, "PHYSICS or PHYSICS.KEY; by default the keys of every scenario");
+        describe.add_flag("--markdown", options_.markdown, "Prints a page of the manual's reference");
+
+        command("schema", "Prints a JSON Schema of scenarios, for editors", schema_command);
     }
 
     void declare_machine() {

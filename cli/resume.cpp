@@ -1,36 +1,16 @@
 #include "cli/launch.hpp"
+#include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
 #include "engine/run/signals.hpp"
 #include "output/summary_file.hpp"
 
 namespace lockstep::cli {
-namespace {
-
-void require_only_later_changes(const std::vector<std::string>& overrides) {
-    for (const std::string& assignment : overrides) {
-        const std::string path = path_of_override(assignment);
-        if (!may_change_on_resume(path) && !path.ends_with(".file")) { // a moved file is known by its hash
-            throw InputError("--set " + assignment +
-                                 ": a run that goes on may change only time.end, time.steps, "
-                                 "output.checkpoint, title and the path of an input file",
-                             "start a new run for any other change");
-        }
-    }
-}
-
-/// The run's own back end gives the bytes of an unbroken run, so it is kept where it can be.
-Request request_for(const Options& options, Backend earlier) {
-    Request request = options.request;
-    if (!options.backend_given && earlier == Backend::cpu) {
-        request.backend = Backend::cpu;
-    }
-    return request;
-}
-
-} // namespace
 
 int resume_command(const Options& options) {
     catch_stop_signals();
+    if (SweepLayout{options.path}.exists()) {
+        return resume_sweep(options);
+    }
     const Layout layout{options.path};
     const Summary earlier = read_summary(layout.summary());
     require_only_later_changes(options.overrides);
@@ -46,8 +26,8 @@ int resume_command(const Options& options) {
     if (had_checkpoint && !std::filesystem::exists(layout.checkpoint())) {
         throw InputError(layout.checkpoint().string() + ": it is missing, so the run cannot go on");
     }
-    Reading reading = open_scenario(layout.scenario(), options.overrides);
-    Plan plan = plan_scenario(reading, request_for(options, earlier.execution.backend));
+    Reading reading(open_document(layout.scenario(), options.overrides), layout.folder);
+    Plan plan = plan_scenario(reading, request_to_resume(options, earlier.execution.backend));
     if (plan.placement.execution.backend != earlier.execution.backend) {
         print_warning("the run began on another back end, so it will differ from an unbroken one by rounding");
     } else if (!options.backend_given) {

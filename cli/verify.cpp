@@ -1,4 +1,6 @@
 #include "cli/launch.hpp"
+#include "cli/modules.hpp"
+#include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/scenario/text.hpp"
@@ -24,7 +26,8 @@ std::vector<fs::path> scenarios_in(const fs::path& path) {
     for (const auto& entry : fs::recursive_directory_iterator(path)) {
         const fs::path& file = entry.path();
         const Layout layout{file.parent_path()};
-        const bool is_stored = file == layout.scenario() && fs::exists(layout.summary());
+        const bool is_stored =
+            file == layout.scenario() && (fs::exists(layout.summary()) || SweepLayout{layout.folder}.exists());
         if ((file.extension() == ".yaml" || file.extension() == ".yml") && !is_stored &&
             !file.filename().string().starts_with('.')) {
             files.push_back(file);
@@ -51,16 +54,16 @@ public:
         const Stopwatch watch;
         TestSuite suite{file.string(), 0, {}};
         try {
-            Reading reading = open_scenario(file, options_.overrides);
-            if (!is_of_wanted_cost(reading.document())) {
+            const Node document = open_document(file, options_.overrides);
+            if (!is_of_wanted_cost(document)) {
                 return;
             }
-            if (!has_expectations(reading.document())) {
+            if (!has_expectations(document)) {
                 print_line(file.string() + " has no expect, and is left out");
                 return;
             }
             print_line(file.string());
-            suite.cases = outcomes(reading);
+            suite.cases = outcomes(document, file.parent_path());
         } catch (const std::exception& error) {
             status_ = std::max(status_, report_failure(error));
             suite.cases = {{"run", Outcome::error, failure_message(error)}};
@@ -76,14 +79,13 @@ public:
         if (!options_.report_file.empty()) {
             write_junit(options_.report_file, suites_);
         }
-        const auto with = [&](Outcome outcome) {
-            return std::count_if(suites_.begin(), suites_.end(),
-                                 [&](const TestSuite& suite) { return suite.count(outcome) > 0; });
-        };
-        const auto failures = with(Outcome::missed) + with(Outcome::error);
-        print_line(fmt::format("{} passed, {} failed, {} skipped",
-                               std::ssize(suites_) - failures - with(Outcome::skipped), failures,
-                               with(Outcome::skipped)));
+        const auto skips = std::count_if(suites_.begin(), suites_.end(),
+                                         [](const TestSuite& suite) { return suite.count(Outcome::skipped) > 0; });
+        const auto failures = std::count_if(suites_.begin(), suites_.end(), [](const TestSuite& suite) {
+            return suite.count(Outcome::missed) + suite.count(Outcome::error) > 0;
+        });
+        print_line(
+            fmt::format("{} passed, {} failed, {} skipped", std::ssize(suites_) - failures - skips, failures, skips));
         return std::max<int>(status_, failures > 0 ? missed : done);
     }
 
@@ -106,8 +108,8 @@ private:
         return {{"run", Outcome::skipped, why}};
     }
 
-    std::vector<TestCase> outcomes(Reading& reading) {
-        if (cost_of(reading.document()) == "gpu") {
+    std::vector<TestCase> outcomes(const Node& document, const fs::path& folder) {
+        if (cost_of(document) == "gpu") {
             if (options_.request.backend == Backend::cpu) {
                 return skipped("it needs a GPU, and the CPU was asked for");
             }
@@ -115,15 +117,54 @@ private:
                 return skipped("it needs a GPU, and " + search.why_none);
             }
         }
+        return is_sweep(document) ? judge_rows({document, folder}) : judge_one({document, folder});
+    }
+
+    [[nodiscard]] Request request() const {
+        Request request = options_.request;
+        request.arrays = false;
+        return request;
+    }
+
+    std::vector<TestCase> judge_rows(Sweep sweep) {
         try {
-            Request request = options_.request;
-            request.fields = false;
-            return judge(plan_scenario(reading, request));
+            check_sweep(sweep, request());
         } catch (const InputError&) {
-            if (reading.missing_library().empty()) {
-                throw;
+            // If the first row too is wrong, and only for a library that this build lacks, the case is skipped.
+            Reading first = sweep.reading_of(0);
+            first.attempt("sweep", [&] { read_plan(first, all_modules(), request()); });
+            return skipped_for_library(first);
+        }
+        std::vector<TestCase> cases;
+        for (std::size_t row = 0; row < sweep.rows(); ++row) {
+            const std::string name = fmt::format("row {} ({})", row, sweep.described(row));
+            print_line("  " + name);
+            try {
+                Reading reading = sweep.reading_of(row);
+                for (TestCase& one : judge(read_plan(reading, all_modules(), request()))) {
+                    cases.push_back({name + ": " + one.name, one.outcome, one.message});
+                }
+            } catch (const RunFailure& failure) {
+                status_ = std::max(status_, report_failure(failure));
+                cases.push_back({name, Outcome::error, failure.what()});
             }
-            return skipped("it needs " + reading.missing_library() + ", which this build lacks");
+        }
+        return cases;
+    }
+
+    /// Throws the error that is being handled, unless it is this build's fault.
+    static std::vector<TestCase> skipped_for_library(const Reading& reading) {
+        if (reading.missing_library().empty()) {
+            throw;
+        }
+        return skipped("it needs " + reading.missing_library() + ", which this build lacks");
+    }
+
+    std::vector<TestCase> judge_one(Reading reading) {
+        try {
+            return judge(plan_scenario(reading, request()));
+        } catch (const InputError&) {
+            return skipped_for_library(reading);
         }
     }
 

@@ -1,6 +1,6 @@
 add_library(lockstep_output STATIC
-    background.cpp benchmark_file.cpp checkpoint.cpp comparison.cpp disk.cpp files.cpp hdf5.cpp junit.cpp layout.cpp pieces.cpp
-    run_folder.cpp slices.cpp summary_file.cpp vtk_frames.cpp)
+    background.cpp benchmark_file.cpp checkpoint.cpp comparison.cpp csv.cpp disk.cpp files.cpp hdf5.cpp junit.cpp layout.cpp pieces.cpp
+    run_folder.cpp schema.cpp slices.cpp summary_file.cpp sweep_folder.cpp vtk_frames.cpp)
 target_compile_definitions(lockstep_output PUBLIC LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lockstep_output
     PUBLIC lockstep_model Threads::Threads

@@ -3,6 +3,7 @@
 #include "output/files.hpp"
 #include "output/pieces.hpp"
 #include "output/summary_file.hpp"
+#include "output/sweep_folder.hpp"
 
 #include <algorithm>
 #include <fmt/format.h>
@@ -98,6 +99,27 @@ void add_results(std::vector<Difference>& differences, const Summary& first, con
 }
 
 } // namespace
+
+std::vector<Difference> compare_sweeps(const SweepLayout& first, const SweepLayout& second) {
+    const SweepRecord of_first = read_manifest(first);
+    const SweepRecord of_second = read_manifest(second);
+    if (of_first.rows() != of_second.rows()) {
+        return {{"rows", "", 0, 0, fmt::format("{} and {}", of_first.rows(), of_second.rows())}};
+    }
+    std::vector<Difference> differences;
+    for (std::size_t row = 0; row < of_first.rows(); ++row) {
+        const std::string name = SweepLayout::row_name(row);
+        if (!fs::exists(first.row(row).summary()) || !fs::exists(second.row(row).summary())) {
+            differences.push_back({name, "", 0, 0, "it has not been run in both"});
+            continue;
+        }
+        for (Difference& difference : compare_runs(first.row(row), second.row(row))) {
+            difference.name += " of " + name;
+            differences.push_back(difference);
+        }
+    }
+    return differences;
+}
 
 std::vector<Difference> compare_runs(const Layout& first, const Layout& second) {
     const Summary of_first = read_summary(first.summary());

@@ -17,4 +17,7 @@ struct Difference {
 /// pieces.
 std::vector<Difference> compare_runs(const Layout& first, const Layout& second);
 
+/// Row by row.
+std::vector<Difference> compare_sweeps(const SweepLayout& first, const SweepLayout& second);
+
 } // namespace lockstep

@@ -35,14 +35,14 @@ double field_bytes(const Outputs& outputs, const RunSettings& settings, double f
 
 double disk_needed(const Outputs& outputs, const RunSettings& settings, const Estimate& estimate,
                    const Memory& memory) {
-    const bool has_end = settings.end.counts_steps() || std::isfinite(settings.end.time);
-    const double steps = has_end ? settings.end.steps_left({}, estimate.step) : 0;
+    const double steps = expected_steps(settings, estimate);
     double bytes = 2 * memory.checkpoint; // the old one stays until the new one is whole
+    bytes += hdf5_copies * estimate.table_bytes;
     for (const SeriesGroup& group : outputs.series) {
         const double samples = outputs_in(steps, settings.series_every, estimate.step);
         bytes += double(group.series.size() + 1) * (hdf5_copies * samples * sizeof(double) + overhead_per_series);
     }
-    if (settings.frame_every) {
+    if (settings.frame_every && estimate.field_points > 0) {
         const double frames = outputs_in(steps, *settings.frame_every, estimate.step);
         bytes += field_bytes(outputs, settings, frames, estimate.field_points);
     }

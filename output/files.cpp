@@ -19,6 +19,22 @@ void fail_to_write(const fs::path& file, const std::string& detail) {
     throw RunFailure(fmt::format("cannot write {}: {}", name.string(), errno != 0 ? std::strerror(errno) : detail));
 }
 
+const fs::path& made(const fs::path& folder) {
+    std::error_code failure;
+    fs::create_directories(folder, failure);
+    if (failure) {
+        throw RunFailure(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
+    }
+    return folder;
+}
+
+void remove_if_empty(const fs::path& folder) {
+    std::error_code not_empty;
+    if (fs::is_directory(fs::symlink_status(folder))) {
+        fs::remove(folder, not_empty);
+    }
+}
+
 void make_durable(const fs::path& file) {
     const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
     const bool failed = descriptor < 0 || (fsync(descriptor) != 0 && errno != EINVAL); // EINVAL: it is not offered

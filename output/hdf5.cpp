@@ -28,8 +28,8 @@ std::string last_error() {
 }
 
 hid_t native_type(Element element) {
-    if (element == Element::int64) {
-        return H5T_NATIVE_INT64;
+    if (element == Element::int32 || element == Element::int64) {
+        return element == Element::int32 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64;
     }
     return element == Element::float32 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
 }
@@ -138,7 +138,7 @@ Extents Dataset::extents() const {
 Element Dataset::element() const {
     const Handle type(origin_.checked(H5Dget_type(handle_.id())), H5Tclose);
     if (H5Tget_class(type.id()) == H5T_INTEGER) {
-        return Element::int64;
+        return H5Tget_size(type.id()) == sizeof(std::int32_t) ? Element::int32 : Element::int64;
     }
     return H5Tget_size(type.id()) == sizeof(float) ? Element::float32 : Element::float64;
 }

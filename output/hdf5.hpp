@@ -13,11 +13,12 @@ namespace lockstep::hdf5 {
 
 using Extents = std::vector<std::size_t>;
 
-enum class Element : std::uint8_t { float32, float64, int64 };
+enum class Element : std::uint8_t { float32, float64, int32, int64 };
 
 template <class T>
 inline constexpr Element element_of = std::is_same_v<T, float>    ? Element::float32
                                       : std::is_same_v<T, double> ? Element::float64
+                                      : sizeof(T) == 4            ? Element::int32
                                                                   : Element::int64;
 
 /// The file that an object belongs to, for messages.

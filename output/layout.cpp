@@ -77,7 +77,7 @@ std::vector<fs::path> Layout::own_files() const {
             paths.push_back(file.path);
         }
     }
-    for (const fs::path& file : {checkpoint(), results(), collection(), scenario(), summary()}) {
+    for (const fs::path& file : {folder / chart(), checkpoint(), results(), collection(), scenario(), summary()}) {
         paths.push_back(fs::path(file) += partial_suffix);
         paths.push_back(file);
     }
@@ -88,6 +88,10 @@ std::vector<fs::path> Layout::own_files() const {
 void Layout::trim(std::size_t frames, std::size_t pieces) const {
     remove_from(frame_files(*this), frames);
     remove_from(piece_files(*this), pieces);
+}
+
+std::string SweepLayout::row_name(std::size_t number) {
+    return fmt::format("row_{:05}", number);
 }
 
 } // namespace lockstep

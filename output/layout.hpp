@@ -21,6 +21,7 @@ struct Layout {
 
     /// From the run folder.
     static std::string frame(std::size_t number);
+    static std::string chart() { return "fields/chart.vtr"; }
 
     /// The whole pieces, in order.
     [[nodiscard]] std::vector<std::filesystem::path> pieces() const;
@@ -30,6 +31,19 @@ struct Layout {
 
     /// Removes the frames and pieces from these numbers on, and all half-written ones.
     void trim(std::size_t frames, std::size_t pieces) const;
+};
+
+/// The names of the files in a sweep's folder.
+struct SweepLayout {
+    std::filesystem::path folder;
+
+    [[nodiscard]] std::filesystem::path manifest() const { return folder / "sweep.json"; }
+    [[nodiscard]] std::filesystem::path table() const { return folder / "sweep.csv"; }
+    [[nodiscard]] std::filesystem::path scenario() const { return folder / "scenario.yaml"; }
+    [[nodiscard]] Layout row(std::size_t number) const { return {folder / row_name(number)}; }
+    [[nodiscard]] bool exists() const { return std::filesystem::exists(manifest()); }
+
+    static std::string row_name(std::size_t number);
 };
 
 } // namespace lockstep

@@ -103,7 +103,9 @@ void copy_values(const fs::path& source, bool outdated, const hdf5::File& assemb
     for (const std::string& name : file.dataset_names()) {
         const hdf5::Dataset from = file.dataset(name);
         if (!outdated || !from.number("belongs_to_end")) {
-            const auto copy = from.element() == hdf5::Element::float32 ? copy_rows<float> : copy_rows<double>;
+            const auto copy = from.element() == hdf5::Element::float32 ? copy_rows<float>
+                              : from.element() == hdf5::Element::int32 ? copy_rows<std::int32_t>
+                                                                       : copy_rows<double>;
             copy(from, assembled.dataset(name));
         }
     }

@@ -14,21 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t most_waiting = 1 << 22; ///< values of one series group
 
-const fs::path& made(const fs::path& folder) {
-    std::error_code failure;
-    fs::create_directories(folder, failure);
-    if (failure) {
-        throw RunFailure(fmt::format("cannot make the folder {}: {}", folder.string(), failure.message()));
-    }
-    return folder;
-}
-
-void remove_if_empty(const fs::path& folder) {
-    std::error_code not_empty;
-    if (fs::is_directory(fs::symlink_status(folder))) {
-        fs::remove(folder, not_empty);
-    }
-}
+constexpr const char* how_to_go_on = "replace it with --force, choose another with -o, or go on with lockstep resume";
 
 std::size_t bytes_in(const Values& values) {
     return std::visit([](const auto& array) { return array.size() * sizeof(array[0]); }, values);
@@ -44,6 +30,9 @@ void RunFolder::require_usable(const Layout& layout, Mode mode) {
     if (fs::exists(layout.folder) && !fs::is_directory(layout.folder)) {
         throw InputError(layout.folder.string() + ": this is a file, not a folder");
     }
+    if (mode != Mode::resume && SweepLayout{layout.folder}.exists()) {
+        throw InputError(layout.folder.string() + ": the folder already holds a sweep", how_to_go_on);
+    }
     auto files = layout.own_files();
     std::erase_if(files, [](const fs::path& file) { return file.extension() == partial_suffix; });
     if (files.empty() || mode == Mode::resume) {
@@ -57,13 +46,13 @@ void RunFolder::require_usable(const Layout& layout, Mode mode) {
                          "choose another folder with -o, or move the file");
     }
     if (mode == Mode::create) {
-        throw InputError(layout.folder.string() + ": the folder already holds a run",
-                         "replace it with --force, choose another with -o, or go on with lockstep resume");
+        throw InputError(layout.folder.string() + ": the folder already holds a run", how_to_go_on);
     }
 }
 
 RunFolder::RunFolder(const Layout& layout, Mode mode, Description description)
-    : layout_(layout), mode_(mode), description_(std::move(description)), lock_(made(layout.folder)),
+    : layout_(layout), mode_(mode), description_(std::move(description)), declared_curves_(description_.outputs.curves),
+      declared_tables_(description_.outputs.tables), lock_(made(layout.folder)),
       sample_counts_(description_.outputs.series.size()), waiting_rows_(description_.outputs.series.size()) {
     require_usable(layout, mode);
 }
@@ -107,7 +96,8 @@ void RunFolder::begin(const Summary& summary) {
         remove_if_empty(layout_.frames_folder());
     }
     made(layout_.pieces_folder());
-    if (fs::exists(layout_.collection())) {
+    const bool had_chart = fs::remove(layout_.folder / Layout::chart()); // it belongs to an earlier end
+    if (fs::exists(layout_.collection()) && (!had_chart || !frame_times_.empty())) {
         write_collection(layout_.collection(), frame_times_, Layout::frame);
         // An axis with no rows cuts off what an earlier results.h5 holds beyond the checkpoint.
         waiting_slices_.push_back(frame_times_slice(std::int64_t(frame_times_.size()), {}, description_.time_unit));
@@ -138,7 +128,22 @@ void RunFolder::samples(std::size_t group, const std::vector<double>& rows) {
 }
 
 void RunFolder::curve(const std::string& name, Curve curve) {
-    append(waiting_slices_, curve_slices(declaration_of(name, description_.outputs.curves), std::move(curve)));
+    append(waiting_slices_, curve_slices(declared_curves_.of(name), std::move(curve)));
+}
+
+void RunFolder::table(const std::string& name, std::vector<Values> columns) {
+    append(waiting_slices_, table_slices(declared_tables_.of(name), std::move(columns)));
+    flush_if_due();
+}
+
+void RunFolder::chart(Chart chart) {
+    writer_.wait(); // VTK and HDF5 are used by one thread at a time
+    made(layout_.frames_folder());
+    write_chart(layout_.folder / Layout::chart(), chart, description_.outputs);
+    if (frame_times_.empty()) {
+        write_collection(layout_.collection(), {0}, [](std::size_t) { return Layout::chart(); });
+    }
+    append(waiting_slices_, chart_slices(std::move(chart), description_.outputs));
 }
 
 void RunFolder::flush_if_due() {

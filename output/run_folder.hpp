@@ -35,6 +35,8 @@ public:
     void frame(Frame frame) override;
     void samples(std::size_t group, const std::vector<double>& rows) override;
     void curve(const std::string& name, Curve curve) override;
+    void table(const std::string& name, std::vector<Values> columns) override;
+    void chart(Chart chart) override;
 
     void restore(const StateFunction& state) override;
     void begin(const Summary& summary) override;
@@ -53,6 +55,8 @@ private:
     Layout layout_;
     Mode mode_;
     Description description_;
+    Declarations<CurveOutput> declared_curves_;
+    Declarations<TableOutput> declared_tables_;
     FolderLock lock_;
 
     // What has been handed to the writing thread. The checkpoint holds these.

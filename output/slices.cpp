@@ -14,7 +14,7 @@ Slice coordinates_of(const ImageAxis& axis) {
     for (int index = 0; index < axis.count; ++index) {
         places[index] = axis.first + index * axis.spacing;
     }
-    return {"/axes/fields/" + axis.name, "m", {}, {places.size()}, places};
+    return {"/axes/fields/" + axis.name, axis.unit, {}, {places.size()}, places};
 }
 
 Slice field_slice(Field field, const FieldOutput& declared, const std::vector<ImageAxis>& axes, std::int64_t index) {
@@ -81,6 +81,38 @@ std::vector<Slice> curve_slices(const CurveOutput& declared, Curve curve) {
     const hdf5::Extents extents{curve.values.size()};
     return {{axis, declared.axis.unit, {}, extents, std::move(curve.abscissae), std::nullopt, true},
             {"/curves/" + declared.name, declared.unit, {axis}, extents, std::move(curve.values), std::nullopt, true}};
+}
+
+std::vector<Slice> table_slices(const TableOutput& declared, std::vector<Values> columns) {
+    std::vector<Slice> slices;
+    for (Values& values : columns) {
+        const Variable& column = declared.columns.at(slices.size());
+        const hdf5::Extents extents{std::visit([](const auto& array) { return array.size(); }, values)};
+        slices.push_back({"/tables/" + declared.name + "/" + column.name,
+                          column.unit,
+                          {},
+                          extents,
+                          std::move(values),
+                          std::nullopt,
+                          true});
+    }
+    return slices;
+}
+
+std::vector<Slice> chart_slices(Chart chart, const Outputs& outputs) {
+    std::vector<Slice> slices;
+    std::vector<std::string> axes;
+    hdf5::Extents extents;
+    std::for_each(chart.axes.rbegin(), chart.axes.rend(), [&](const Chart::Axis& axis) {
+        axes.push_back("/axes/chart/" + axis.variable.name);
+        extents.push_back(axis.coordinates.size());
+        slices.push_back({axes.back(), axis.variable.unit, {}, {extents.back()}, axis.coordinates, std::nullopt, true});
+    });
+    for (Field& field : chart.fields) {
+        const std::string& unit = declaration_of(field.name, outputs.fields).unit;
+        slices.push_back({"/fields/" + field.name, unit, axes, extents, std::move(field.values), std::nullopt, true});
+    }
+    return slices;
 }
 
 } // namespace lockstep

@@ -18,4 +18,8 @@ std::vector<Slice> series_slices(const SeriesGroup& group, std::int64_t first, c
 
 std::vector<Slice> curve_slices(const CurveOutput& declared, Curve curve);
 
+std::vector<Slice> table_slices(const TableOutput& declared, std::vector<Values> columns);
+
+std::vector<Slice> chart_slices(Chart chart, const Outputs& outputs);
+
 } // namespace lockstep

@@ -46,6 +46,10 @@ Summary summary_from(const Json& json) {
     for (const auto& result : json.at("results").items()) {
         summary.results.push_back({result.key(), result.value().at("value"), result.value().at("unit")});
     }
+    for (const Json& verdict : json.at("expect")) {
+        summary.verdicts.emplace_back().passed = verdict.at("passed");
+    }
+    summary.failure = json.value("error", "");
     return summary;
 }
 
@@ -73,10 +77,12 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
                {{"setup_s", summary.timing.setup},
                 {"stepping_s", summary.timing.stepping},
                 {"output_s", summary.timing.output},
-                {summary.item + "_steps_per_second", summary.items_per_second},
+                {(summary.shared_clock ? summary.item + "_" : "") + "steps_per_second", summary.items_per_second},
                 {"threads", summary.execution.threads}}}};
     for (const Result& result : summary.results) {
-        json["results"][result.name] = {{"value", result.value}, {"unit", result.unit}};
+        // The names are known to differ. Looking each one up would take time in proportion to their number.
+        json["results"].get_ref<Json::object_t&>().emplace_back(result.name,
+                                                                Json{{"value", result.value}, {"unit", result.unit}});
     }
     for (const Verdict& verdict : summary.verdicts) {
         json["expect"].push_back(json_of(verdict));

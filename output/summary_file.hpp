@@ -10,7 +10,7 @@ const char* name_of(Summary::Status status);
 
 void write_summary(const std::filesystem::path& file, const Summary& summary);
 
-/// Reads back the status, physics, back end, progress and results.
+/// Reads back the status, physics, back end, progress, results and failure, and whether each expectation was met.
 Summary read_summary(const std::filesystem::path& file);
 
 } // namespace lockstep

@@ -10,9 +10,12 @@
 #include <vtkExecutive.h>
 #include <vtkFloatArray.h>
 #include <vtkImageData.h>
+#include <vtkIntArray.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
+#include <vtkRectilinearGrid.h>
 #include <vtkXMLImageDataWriter.h>
+#include <vtkXMLRectilinearGridWriter.h>
 
 namespace lockstep {
 namespace {
@@ -20,7 +23,8 @@ namespace {
 /// ParaView takes only three components for a vector, so a plane one gets a third of zero.
 template <class T>
 void add_array(vtkPointData& data, const FieldOutput& declared, const std::vector<T>& values) {
-    const vtkNew<std::conditional_t<std::is_same_v<T, float>, vtkFloatArray, vtkDoubleArray>> array;
+    using RealArray = std::conditional_t<std::is_same_v<T, float>, vtkFloatArray, vtkDoubleArray>;
+    const vtkNew<std::conditional_t<std::is_integral_v<T>, vtkIntArray, RealArray>> array;
     array->SetName(declared.name.c_str());
     if (declared.components == 2) {
         array->SetNumberOfComponents(3);
@@ -59,35 +63,78 @@ void set_geometry(vtkImageData& image, const std::vector<ImageAxis>& axes) {
     image.SetSpacing(spacing.data());
 }
 
+void add_fields(vtkDataSet& data, const std::vector<Field>& fields, const Outputs& outputs) {
+    for (const Field& field : fields) {
+        const FieldOutput& declared = declaration_of(field.name, outputs.fields);
+        std::visit([&](const auto& values) { add_array(*data.GetPointData(), declared, values); }, field.values);
+    }
+}
+
+void write_with(vtkXMLWriter& writer, vtkDataSet& data, const std::filesystem::path& file) {
+    const vtkNew<vtkCallbackCommand> silence; // an error that has an observer is not printed
+    writer.AddObserver(vtkCommand::ErrorEvent, silence);
+    writer.GetExecutive()->AddObserver(vtkCommand::ErrorEvent, silence);
+    writer.SetInputData(&data);
+    writer.SetHeaderTypeToUInt64();
+    writer.EncodeAppendedDataOff();
+    writer.SetCompressorTypeToLZ4(); // zlib packs computed numbers little better, and is slower than a GPU makes them
+    writer.SetBlockSize(1 << 20);
+    write_then_rename(file, [&](const std::filesystem::path& partial) {
+        writer.SetFileName(partial.c_str());
+        if (writer.Write() != 1 || writer.GetErrorCode() != vtkErrorCode::NoError) {
+            fail_to_write(file, vtkErrorCode::GetStringFromErrorCode(writer.GetErrorCode()));
+        }
+    });
+}
+
+using Order = std::vector<std::size_t>;
+
+vtkSmartPointer<vtkDoubleArray> coordinates_in(const Order& order, const Chart::Axis& axis) {
+    auto array = vtkSmartPointer<vtkDoubleArray>::New();
+    array->SetName(axis.variable.name.c_str());
+    for (const std::size_t index : order) {
+        array->InsertNextValue(axis.coordinates[index]);
+    }
+    return array;
+}
+
+template <class T>
+Values rearranged(const std::vector<T>& values, const Order& columns, const Order& rows) {
+    std::vector<T> ordered;
+    for (const std::size_t row : rows) {
+        for (const std::size_t column : columns) {
+            ordered.push_back(values[row * columns.size() + column]);
+        }
+    }
+    return ordered;
+}
+
 } // namespace
 
 void write_image(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
     const vtkNew<vtkImageData> image;
     set_geometry(*image, frame.axes);
-    for (const Field& field : frame.fields) {
-        const FieldOutput& declared = declaration_of(field.name, outputs.fields);
-        std::visit([&](const auto& values) { add_array(*image->GetPointData(), declared, values); }, field.values);
-    }
+    add_fields(*image, frame.fields, outputs);
     const vtkNew<vtkDoubleArray> time;
     time->SetName("TimeValue");
     time->InsertNextValue(frame.time);
     image->GetFieldData()->AddArray(time);
+    write_with(*vtkNew<vtkXMLImageDataWriter>(), *image, file);
+}
 
-    const vtkNew<vtkXMLImageDataWriter> writer;
-    const vtkNew<vtkCallbackCommand> silence; // an error that has an observer is not printed
-    writer->AddObserver(vtkCommand::ErrorEvent, silence);
-    writer->GetExecutive()->AddObserver(vtkCommand::ErrorEvent, silence);
-    writer->SetInputData(image);
-    writer->SetHeaderTypeToUInt64();
-    writer->EncodeAppendedDataOff();
-    writer->SetCompressorTypeToLZ4(); // zlib packs computed numbers little better, and is slower than a GPU makes them
-    writer->SetBlockSize(1 << 20);
-    write_then_rename(file, [&](const std::filesystem::path& partial) {
-        writer->SetFileName(partial.c_str());
-        if (writer->Write() != 1 || writer->GetErrorCode() != vtkErrorCode::NoError) {
-            fail_to_write(file, vtkErrorCode::GetStringFromErrorCode(writer->GetErrorCode()));
-        }
-    });
+void write_chart(const std::filesystem::path& file, const Chart& chart, const Outputs& outputs) {
+    const Order columns = rising_order(chart.axes[0].coordinates);
+    const Order rows = rising_order(chart.axes[1].coordinates);
+    std::vector<Field> fields = chart.fields;
+    for (Field& field : fields) {
+        field.values = std::visit([&](const auto& values) { return rearranged(values, columns, rows); }, field.values);
+    }
+    const vtkNew<vtkRectilinearGrid> grid;
+    grid->SetDimensions(int(columns.size()), int(rows.size()), 1);
+    grid->SetXCoordinates(coordinates_in(columns, chart.axes[0]));
+    grid->SetYCoordinates(coordinates_in(rows, chart.axes[1]));
+    add_fields(*grid, fields, outputs);
+    write_with(*vtkNew<vtkXMLRectilinearGridWriter>(), *grid, file);
 }
 
 void write_collection(const std::filesystem::path& file, const std::vector<double>& times,

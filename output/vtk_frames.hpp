@@ -10,6 +10,9 @@ namespace lockstep {
 /// Writes a frame as a compressed VTK XML image, with the fields as point data.
 void write_image(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs);
 
+/// Writes a chart as a rectilinear grid, whose coordinates rise.
+void write_chart(const std::filesystem::path& file, const Chart& chart, const Outputs& outputs);
+
 /// Writes ParaView's list of frames. `file_of` gives the path of a frame from the list's folder.
 void write_collection(const std::filesystem::path& file, const std::vector<double>& times,
                       std::string (*file_of)(std::size_t frame));

@@ -8,7 +8,8 @@
 #include <type_traits>
 
 /// Arithmetic for code that runs on both back ends. What is in `maths` itself is exactly rounded, so it gives the same
-/// bits everywhere. `maths::fast` is the hardware's best, and `maths::portable` is in portable_maths.hpp.
+/// bits everywhere. `maths::fast` is the hardware's best. The elementary functions are in portable_maths.hpp and
+/// maths_sets.hpp.
 namespace lockstep::maths {
 
 inline constexpr double pi = std::numbers::pi;

@@ -22,6 +22,7 @@ LOCKSTEP_HOST_DEVICE PhiloxWords philox(PhiloxWords counter, std::uint64_t seed)
     const uint4 words = curand_Philox4x32_10({counter[0], counter[1], counter[2], counter[3]}, {key_low, key_high});
     return {words.x, words.y, words.z, words.w};
 #else
+    LOCKSTEP_UNROLL
     for (int round = 0; round < 10; ++round) {
         const std::uint64_t first = std::uint64_t(0xD2511F53) * counter[0];
         const std::uint64_t second = std::uint64_t(0xCD9E8D57) * counter[2];

@@ -29,6 +29,16 @@ LOCKSTEP_HOST_DEVICE Real factorial_series(Real x) {
     }
 }
 
+/// 1/First + x/(First + 2) + x^2/(First + 4) + ... as far as 1/Last.
+template <int First, int Last, class Real>
+LOCKSTEP_HOST_DEVICE Real odd_reciprocal_series(Real x) {
+    if constexpr (First >= Last) {
+        return Real(1.0 / First);
+    } else {
+        return fma(odd_reciprocal_series<First + 2, Last>(x), x, Real(1.0 / First));
+    }
+}
+
 template <class Real>
 inline constexpr bool is_single = std::is_same_v<Real, float>;
 
@@ -55,6 +65,20 @@ LOCKSTEP_HOST_DEVICE Real exp(Real x) {
     const Real doublings = rint(x * std::numbers::log2e_v<Real>);
     const Real rest = fma(-doublings, ln2_low, fma(-doublings, ln2_high, x));
     return detail::factorial_series<0, (detail::is_single<Real> ? 7 : 13), 1>(rest) * detail::power_of_two(doublings);
+}
+
+/// The natural logarithm of a positive normal number.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real log(Real x) {
+    using Bits = std::conditional_t<detail::is_single<Real>, std::int32_t, std::int64_t>;
+    constexpr int fraction_bits = std::numeric_limits<Real>::digits - 1;
+    // x = 2^doublings * rest, with rest between sqrt(1/2) and sqrt(2).
+    const auto bits = std::bit_cast<Bits>(x);
+    const Bits doublings = (bits - std::bit_cast<Bits>(std::numbers::sqrt2_v<Real> / 2)) >> fraction_bits;
+    const auto rest = std::bit_cast<Real>(Bits(bits - doublings * (Bits(1) << fraction_bits)));
+    const Real ratio = (rest - 1) / (rest + 1);
+    const Real series = detail::odd_reciprocal_series<1, (detail::is_single<Real> ? 9 : 21)>(ratio * ratio);
+    return fma(Real(std::int32_t(doublings)), std::numbers::ln2_v<Real>, 2 * ratio * series);
 }
 
 /// x^(-1/3), for a positive x in the range of normal single-precision numbers.
@@ -87,6 +111,16 @@ LOCKSTEP_HOST_DEVICE Phasor<Real> phasor(Real turns) {
     const bool odd = abs(quarters) == 1;
     const Real sign = odd ? quarters : 1 - abs(quarters);
     return {sign * (odd ? -sine : cosine), sign * (odd ? cosine : sine)};
+}
+
+/// The sine alone, of an angle in turns, at half the cost.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real sine(Real turns) {
+    const Real within_turn = turns - rint(turns);
+    const Real folded =
+        abs(within_turn) > Real(0.25) ? std::copysign(Real(0.5), within_turn) - within_turn : within_turn;
+    const Real angle = Real(2 * pi) * folded;
+    return detail::factorial_series<1, (detail::is_single<Real> ? 13 : 21), 2>(-angle * angle) * angle;
 }
 
 } // namespace lockstep::maths::portable

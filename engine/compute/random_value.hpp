@@ -1,7 +1,7 @@
 #pragma once
 
-#include "engine/compute/maths.hpp"
 #include "engine/compute/philox.hpp"
+#include "engine/compute/portable_maths.hpp"
 
 namespace lockstep {
 
@@ -14,23 +14,26 @@ struct RandomValue {
     double scale = 0;    ///< the width, the standard deviation, or that of the logarithm
     double min = -maths::infinity;
     double max = maths::infinity;
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_random() const { return law != Law::constant; }
 };
 
-/// Draws until the value is within its bounds. The first three words of the counter name the item, and the fourth
-/// counts the tries. The scenario reader refuses bounds that few draws would meet.
+/// Draws until the value is within its bounds, with the same bits on every back end. The first word of the counter
+/// counts the tries, and the other three name the item. The scenario reader refuses bounds that few draws would meet.
 LOCKSTEP_HOST_DEVICE double draw(const RandomValue& value, std::array<std::uint32_t, 3> item, std::uint64_t seed) {
     using Law = RandomValue::Law;
-    if (value.law == Law::constant) {
+    using maths::portable::phasor;
+    if (!value.is_random()) {
         return value.location;
     }
     for (std::uint32_t attempt = 0;; ++attempt) {
-        const PhiloxWords words = philox({item[0], item[1], item[2], attempt}, seed);
+        const PhiloxWords words = philox({attempt, item[0], item[1], item[2]}, seed);
         double standard = unit_interval(words[0]);
         if (value.law != Law::uniform) { // Box and Muller's transform
-            standard = std::sqrt(-2 * std::log(standard)) * std::cos(2 * maths::pi * unit_interval(words[1]));
+            standard = std::sqrt(-2 * maths::portable::log(standard)) * phasor(unit_interval(words[1])).cos;
         }
         const double scaled = value.location + value.scale * standard;
-        const double drawn = value.law == Law::lognormal ? std::exp(scaled) : scaled;
+        const double drawn = value.law == Law::lognormal ? maths::portable::exp(scaled) : scaled;
         if (drawn >= value.min && drawn <= value.max) {
             return drawn;
         }

@@ -190,7 +190,7 @@ bool names_elevation(const std::string& heading) {
 Type<PlaneField> plane_field(const std::string& unit) {
     const auto as_formula = formula(unit, {"x", "y"});
     const auto as_file = file_section(unit);
-    return {{Shape::Kind::any_of, unit, {}, {}, {as_formula.shape, as_file.shape}},
+    return {{Shape::Kind::any_of, unit, {}, {}, {as_formula.shape, as_file.shape}, "field"},
             [=](Node& node, PlaneField& field, Reading& reading) {
                 field.unit = unit;
                 if (!node.is_map()) {

@@ -184,6 +184,11 @@ void require_clear_decimal_mark(const Table& table, std::span<const Line> rows, 
     }
 }
 
+bool starts_with_number(const Line& line) {
+    const Cells cells = find_dialect({line}).cells(without_comment(line.text));
+    return !cells.empty() && Dialect::number(cells[0]).has_value();
+}
+
 /// A header in capitals has `[M]` for metres and `[S]` for seconds.
 std::string meant_unit(const std::string& written, const std::string& unit) {
     const bool in_capitals = std::none_of(written.begin(), written.end(), [](char c) { return c >= 'a' && c <= 'z'; });
@@ -205,6 +210,33 @@ std::vector<double> Table::values_in(std::size_t column, const std::string& unit
     const Conversion convert = conversion_for({file, stated_unit, {}}, meant_unit(source.unit, unit), unit);
     std::transform(values.begin(), values.end(), values.begin(), convert);
     return values;
+}
+
+std::size_t Table::find_column(const std::string& name) const {
+    std::vector<std::string> names;
+    for (std::size_t column = 0; column < columns.size(); ++column) {
+        if (name == std::to_string(column + 1)) {
+            return column;
+        }
+        names.push_back(columns[column].name.empty() ? std::to_string(column + 1) : columns[column].name);
+    }
+    const std::string wanted = column_named(trimmed(name)).name;
+    if (const auto count = std::count(names.begin(), names.end(), wanted); count != 1) {
+        refuse_file(file, fmt::format("there is {} column {}; its columns are {}", count == 0 ? "no" : "more than one",
+                                      in_quotes(name), joined(names, ", ")));
+    }
+    return std::find(names.begin(), names.end(), wanted) - names.begin();
+}
+
+std::vector<double> Table::seconds_in(std::size_t column) const {
+    const Column& times = columns.at(column);
+    if (!times.unit.empty()) {
+        return values_in(column, units::time);
+    }
+    const std::string last_word = times.name.substr(times.name.find_last_of(" _/") + 1);
+    const bool is_unit = (last_word.ends_with('s') || last_word.ends_with("sec") || last_word.ends_with("second")) &&
+                         is_convertible(last_word, units::time);
+    return values_in(column, units::time, is_unit ? last_word : units::time);
 }
 
 void Table::require_rising(std::size_t column) const {
@@ -241,6 +273,36 @@ Table read_table(const std::filesystem::path& file) {
         }
     }
     require_clear_decimal_mark(table, {first, lines.end()}, dialect);
+    return table;
+}
+
+Table read_samples(const std::filesystem::path& file) {
+    const std::string text = read_text(file);
+    const std::vector<Line> lines = lines_with_content(text);
+    const auto first = std::find_if(lines.begin(), lines.end(), starts_with_number);
+    std::vector<Line> rows;
+    std::remove_copy_if(first, lines.end(), std::back_inserter(rows), is_comment);
+    if (rows.empty()) {
+        refuse_file(file, "there are no numbers in it");
+    }
+    const Dialect whole_line{'\n'};
+    const Dialect dialect = rows.size() == 1 ? find_dialect(rows) : whole_line;
+    const Line* header = find_header({lines.begin(), first});
+    const auto headings = header != nullptr ? columns_of(header->text, {','}) : std::vector<Table::Column>();
+    Table table{file, {headings.size() == 1 ? headings[0] : Table::Column()}, {}};
+    for (Line& row : rows) {
+        row.text = without_comment(row.text);
+        row.text = row.text.substr(0, row.text.find_last_not_of(" \t,;") + 1);
+        // In one column a comma is a decimal mark, unless the header shows that it sets two columns apart.
+        const bool splits = find_dialect({row}).count_numbers(row.text) > 1;
+        if (rows.size() > 1 && splits && (headings.size() > 1 || whole_line.count_numbers(row.text) == 0)) {
+            refuse_line(file, row.number, "expected bare samples, in one column or one line, found several columns");
+        }
+        for (const std::string& cell : dialect.cells(row.text)) {
+            add_row(table, {row.number, cell}, whole_line);
+        }
+    }
+    require_clear_decimal_mark(table, rows, dialect);
     return table;
 }
 

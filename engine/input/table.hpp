@@ -24,12 +24,21 @@ struct Table {
     [[nodiscard]] std::vector<double> values_in(std::size_t column, const std::string& unit,
                                                 const std::optional<std::string>& stated_unit = std::nullopt) const;
 
+    /// A column by its name, or by its number from 1.
+    [[nodiscard]] std::size_t find_column(const std::string& name) const;
+
+    /// A column of times in seconds, unless its heading has another unit, which may also be as in `t/ns` or `time_ns`.
+    [[nodiscard]] std::vector<double> seconds_in(std::size_t column) const;
+
     void require_rising(std::size_t column) const;
 };
 
 /// Reads columns that are separated by commas, semicolons, tabs or spaces. The header is the last line before the
 /// numbers, and gives units as `x [m]` or `x (m)`. Titles, `#` comments and empty rows are passed over.
 Table read_table(const std::filesystem::path& file);
+
+/// A table of one column, from numbers that stand in one column or in one line, with or without a header.
+Table read_samples(const std::filesystem::path& file);
 
 /// A table of an abscissa and a value, and at least one row. Columns whose units show them to be the other way round
 /// are swapped.

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -34,6 +36,18 @@ public:
         std::vector<T> values{value};
         array(name, values, 1);
         value = values[0];
+    }
+
+    /// One number of each item, which is a member or what `part(item)` refers to. The items are there already.
+    template <class Item, class Part>
+    void column(const std::string& name, std::vector<Item>& items, const Part& part) {
+        using Number = std::remove_reference_t<std::invoke_result_t<Part, Item&>>;
+        std::vector<std::conditional_t<std::is_integral_v<Number>, std::int64_t, Number>> values(items.size());
+        std::transform(items.begin(), items.end(), values.begin(), [&](Item& item) { return std::invoke(part, item); });
+        array(name, values, items.size());
+        for (std::size_t index = 0; index < items.size(); ++index) {
+            std::invoke(part, items[index]) = Number(values[index]);
+        }
     }
 
     /// Throws an InputError that names the checkpoint.

@@ -25,9 +25,12 @@ struct Benchmark {
 /// One kind of physics.
 struct Module {
     std::string name;
-    std::string item; ///< what its work is counted in, such as "cell"
+    std::string help;  ///< one sentence
+    std::string item;  ///< what its work is counted in, such as "cell"
+    std::string items; ///< the plural
     Precision default_precision = Precision::float32;
     Shape keys;          ///< of `model`
+    Outputs outputs;     ///< all that a run may give back, with NAME, K or N where a name varies
     std::string starter; ///< a short scenario that runs in seconds
     Benchmark benchmark;
 

@@ -1,19 +1,22 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <vector>
 
-/// What a problem will give back, declared before it runs.
+/// What a problem will give back, declared before it runs. Each `help` is for `describe` and the reference pages.
 namespace lockstep {
 
 struct Variable {
     std::string name;
     std::string unit;
+    const char* help = "";
 };
 
-/// Series that are sampled together, over one abscissa.
+/// Series that are sampled together, over one abscissa. Groups differ in their axis, whose name may be a path such as
+/// `probe/time`; the last part is its label.
 struct SeriesGroup {
     Variable axis;
     std::vector<Variable> series;
@@ -23,6 +26,7 @@ struct CurveOutput {
     std::string name;
     std::string unit;
     Variable axis;
+    const char* help = "";
 };
 
 struct FieldOutput {
@@ -31,12 +35,20 @@ struct FieldOutput {
         on_request, ///< in each frame, if the scenario names it
         constant,   ///< in each frame, and the same in all
         at_end,     ///< in the last frame
+        in_chart,   ///< in no frame, but in the run's chart
     };
 
     std::string name;
     std::string unit;
     When when = When::by_default;
+    const char* help = "";
     int components = 1;
+};
+
+struct TableOutput {
+    std::string name;
+    std::vector<Variable> columns;
+    const char* help = "";
 };
 
 struct Outputs {
@@ -44,9 +56,14 @@ struct Outputs {
     std::vector<SeriesGroup> series;
     std::vector<CurveOutput> curves;
     std::vector<Variable> results;
+    std::vector<TableOutput> tables;
 };
 
 /// To give back what was not declared is a mistake in the module.
+[[noreturn]] inline void fail_undeclared(const std::string& name) {
+    throw std::logic_error("the output " + name + " was not declared");
+}
+
 template <class Declaration>
 const Declaration& declaration_of(const std::string& name, const std::vector<Declaration>& declared) {
     for (const Declaration& declaration : declared) {
@@ -54,7 +71,29 @@ const Declaration& declaration_of(const std::string& name, const std::vector<Dec
             return declaration;
         }
     }
-    throw std::logic_error("the output " + name + " was not declared");
+    fail_undeclared(name);
 }
+
+/// The same for a long list, which must outlive this.
+template <class Declaration>
+class Declarations {
+public:
+    explicit Declarations(const std::vector<Declaration>& declared) {
+        for (const Declaration& declaration : declared) {
+            by_name_[declaration.name] = &declaration;
+        }
+    }
+
+    [[nodiscard]] const Declaration& of(const std::string& name) const {
+        const auto found = by_name_.find(name);
+        if (found == by_name_.end()) {
+            fail_undeclared(name);
+        }
+        return *found->second;
+    }
+
+private:
+    std::map<std::string_view, const Declaration*> by_name_;
+};
 
 } // namespace lockstep

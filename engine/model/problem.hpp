@@ -19,7 +19,11 @@ struct Timekeeping {
     End end = End::required;
     std::string unit = "s"; ///< "1" for a normalised time
     int frames = 50;
-    std::string series_every = "1 steps";
+    int samples = 0;            ///< of each series over the run; 0 for one at each step
+    double expected_length = 0; ///< for those intervals, where the scenario gives no end
+
+    /// If each item has its own clock, `Progress::now` has the steps of all together, and the latest time of any.
+    bool shared_clock = true;
 };
 
 /// What a scenario says outside `model`.
@@ -31,6 +35,9 @@ struct RunSettings {
     std::optional<Span> frame_every; ///< none if no fields are written
     std::vector<std::string> fields; ///< those that each frame holds, beside the constant ones
     Span series_every;
+    bool keeps_tables = true;       ///< if not, a module need not make them
+    Backend backend = Backend::cpu; ///< with `threads`, known from `prepare` on
+    int threads = 1;
 };
 
 /// In bytes.
@@ -46,11 +53,18 @@ struct Fact {
 };
 
 struct Estimate {
-    double items = 0;        ///< that each step works on
-    double field_points = 0; ///< of a frame
-    double step = 0;         ///< at the start
-    std::vector<Fact> facts; ///< for `check` to print
+    double items = 0;              ///< that each step works on
+    double field_points = 0;       ///< of a frame
+    double step = 0;               ///< at the start
+    std::vector<Fact> facts;       ///< for `check` to print
+    std::optional<double> steps{}; ///< of an item that may end by itself
+    double table_bytes = 0;        ///< with the curves
 };
+
+/// About how many steps each item will take; 0 if that is not known.
+inline double expected_steps(const RunSettings& settings, const Estimate& estimate) {
+    return estimate.steps.value_or(settings.end.is_endless() ? 0 : settings.end.steps_left({}, estimate.step));
+}
 
 /// A scenario's model: checked settings in SI, on the host.
 class Problem {

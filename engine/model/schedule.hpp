@@ -27,6 +27,13 @@ struct Span {
         return now.time * (1 + rounding) >= time || now.steps >= steps;
     }
 
+    [[nodiscard]] bool is_endless() const { return !counts_steps() && time == maths::infinity; }
+
+    /// Its length in fixed steps of length `step`, which need not be whole.
+    [[nodiscard]] double in_steps(double step) const {
+        return counts_steps() ? double(steps) : time / (step * (1 + rounding));
+    }
+
     /// Whether the step that led from `previous_time` to `now` passed a multiple of this span.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool recurs(double previous_time, const Instant& now) const {
         return counts_steps() ? now.steps % steps == 0 : multiples_in(now.time) > multiples_in(previous_time);

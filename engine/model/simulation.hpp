@@ -22,7 +22,7 @@ public:
 
     [[nodiscard]] virtual Progress progress() const = 0;
 
-    /// Runs one batch, of about `BatchPacer::seconds`.
+    /// Runs one batch, of about 0.1 s at the most.
     virtual void advance() = 0;
 
     /// Hands out what has fallen due. Throws a RunFailure, after handing out what it has, if the run cannot go on.
@@ -42,16 +42,17 @@ public:
 /// Finds how many steps make a batch: long enough to hide the host's work, short enough for a prompt stop.
 class BatchPacer {
 public:
-    static constexpr double seconds = 0.1;
+    explicit BatchPacer(double seconds = 0.1) : seconds_(seconds) {}
 
     [[nodiscard]] std::int64_t steps() const { return steps_; }
 
     void record(std::int64_t steps_done, double seconds_taken) {
-        const double fitting = double(steps_done) * seconds / std::max(seconds_taken, 1e-6);
+        const double fitting = double(steps_done) * seconds_ / std::max(seconds_taken, 1e-6);
         steps_ = std::int64_t(std::clamp(fitting, 1.0, 8 * double(steps_)));
     }
 
 private:
+    double seconds_;
     std::int64_t steps_ = 1;
 };
 

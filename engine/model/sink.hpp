@@ -1,21 +1,27 @@
 #pragma once
 
+#include "engine/model/outputs.hpp"
+
+#include <algorithm>
+#include <array>
 #include <cstddef>
+#include <numeric>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace lockstep {
 
-/// Evenly spaced points along one axis of an image, in metres.
+/// Evenly spaced points along one axis of an image.
 struct ImageAxis {
     std::string name;
     double first = 0;
     double spacing = 1;
     int count = 1;
+    std::string unit = "m";
 };
 
-using Values = std::variant<std::vector<float>, std::vector<double>>;
+using Values = std::variant<std::vector<float>, std::vector<double>, std::vector<std::int32_t>>;
 
 /// An array over a frame's points. The components of a point lie together, and the first axis runs fastest.
 struct Field {
@@ -30,11 +36,30 @@ struct Frame {
     std::vector<Field> fields;
 };
 
-/// Values over a rising abscissa. NaN is a gap.
+/// Fields over two quantities that are no places, such as two keys of a scan. A run has at most one, at its end.
+struct Chart {
+    struct Axis {
+        Variable variable;
+        std::vector<double> coordinates; ///< in any order
+    };
+
+    std::array<Axis, 2> axes;
+    std::vector<Field> fields;
+};
+
+/// Values over an abscissa, which need not rise. NaN is a gap.
 struct Curve {
     std::vector<double> abscissae;
     std::vector<double> values;
 };
+
+/// The indices of the values, from that of the least to that of the greatest.
+inline std::vector<std::size_t> rising_order(const std::vector<double>& values) {
+    std::vector<std::size_t> order(values.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::stable_sort(order.begin(), order.end(), [&](std::size_t a, std::size_t b) { return values[a] < values[b]; });
+    return order;
+}
 
 /// Adds one of a group's `series_count` series to `curve`, from rows as `Recorder::samples` takes them.
 inline void append_samples(Curve& curve, const std::vector<double>& rows, std::size_t series_count,
@@ -55,7 +80,10 @@ public:
     /// New samples of the declared series group number `group`. A row is the abscissa, then each of its series.
     virtual void samples(std::size_t group, const std::vector<double>& rows) = 0;
 
+    // These belong to the end of a run.
     virtual void curve(const std::string& name, Curve curve) = 0;
+    virtual void table(const std::string& name, std::vector<Values> columns) = 0;
+    virtual void chart(Chart chart) = 0;
 };
 
 /// Takes all that a simulation gives back. A module names no file format.

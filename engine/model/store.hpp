@@ -56,7 +56,8 @@ struct Summary {
     std::vector<Verdict> verdicts;
     std::vector<std::string> warnings;
     Timing timing;
-    std::string item; ///< what `items_per_second` counts, times steps
+    std::string item;         ///< what `items_per_second` counts, times steps
+    bool shared_clock = true; ///< if not, `now` has the steps of all items together, and the latest time of any
     double items_per_second = 0;
     double bytes_per_item = 0;
 };
@@ -88,6 +89,8 @@ public:
     void frame(Frame /*frame*/) override {}
     void samples(std::size_t /*group*/, const std::vector<double>& /*rows*/) override {}
     void curve(const std::string& /*name*/, Curve /*curve*/) override {}
+    void table(const std::string& /*name*/, std::vector<Values> /*columns*/) override {}
+    void chart(Chart /*chart*/) override {}
     void restore(const StateFunction& /*state*/) override {}
     void begin(const Summary& /*summary*/) override {}
     void checkpoint(const StateFunction& /*state*/, const Summary& /*summary*/) override {}

@@ -37,7 +37,7 @@ Measurement measure_benchmark(const Module& module, const Execution& execution, 
     const std::vector<Module> modules{module};
     Reading reading(scenario_for(module.benchmark, execution), {});
     const Plan plan =
-        read_plan(reading, modules, {.backend = execution.backend, .threads = execution.threads, .fields = false});
+        read_plan(reading, modules, {.backend = execution.backend, .threads = execution.threads, .arrays = false});
 
     Measurement measured;
     measured.benchmark = module.benchmark.name;

@@ -1,13 +1,15 @@
 #include "engine/run/collector.hpp"
 
 #include "engine/run/expectations.hpp"
+#include "engine/run/reductions.hpp"
 
 #include <algorithm>
 
 namespace lockstep {
 
 Collector::Collector(const Plan& plan, Recorder& recorder, WarningHandler on_warning)
-    : plan_(plan), recorder_(recorder), on_warning_(std::move(on_warning)), warnings_(plan.warnings) {}
+    : plan_(plan), recorder_(recorder), on_warning_(std::move(on_warning)), declared_results_(plan.outputs.results),
+      warnings_(plan.warnings) {}
 
 void Collector::samples(std::size_t group, const std::vector<double>& rows) {
     const auto& series = plan_.outputs.series.at(group).series;
@@ -21,14 +23,14 @@ void Collector::samples(std::size_t group, const std::vector<double>& rows) {
 
 void Collector::curve(const std::string& name, Curve curve) {
     if (plan_.wanted_curves.contains(name)) {
-        findings_.curves[name] = curve;
+        findings_.curves[name] = reductions::sorted(curve);
     }
     recorder_.curve(name, std::move(curve));
 }
 
 void Collector::result(const std::string& name, double value) {
     if (std::isfinite(value)) {
-        findings_.results.push_back({name, value, declaration_of(name, plan_.outputs.results).unit});
+        findings_.results.push_back({name, value, declared_results_.of(name).unit});
     }
 }
 

@@ -14,6 +14,10 @@ public:
     void frame(Frame frame) override { recorder_.frame(std::move(frame)); }
     void samples(std::size_t group, const std::vector<double>& rows) override;
     void curve(const std::string& name, Curve curve) override;
+    void table(const std::string& name, std::vector<Values> columns) override {
+        recorder_.table(name, std::move(columns));
+    }
+    void chart(Chart chart) override { recorder_.chart(std::move(chart)); }
     void result(const std::string& name, double value) override;
     void warning(const std::string& text) override;
 
@@ -28,6 +32,7 @@ private:
     const Plan& plan_;
     Recorder& recorder_;
     WarningHandler on_warning_;
+    Declarations<Variable> declared_results_;
     Findings findings_;
     std::vector<std::string> warnings_;
 };

@@ -159,6 +159,11 @@ Verdict judged_curve(Verdict verdict, const Curve& computed) {
 
 } // namespace
 
+Shape expectations_shape() {
+    const Shape one{Shape::Kind::any_of, "", {}, {}, {result_keys(units::any).shape, curve_keys({}).shape}};
+    return {Shape::Kind::list, "", {}, {}, {one}, "list of maps"};
+}
+
 std::vector<Verdict> read_expectations(Node& node, Catalogue& catalogue, Reading& reading) {
     if (!node.is_list() && !node.is_null()) {
         throw InputError("expected a list, found " + node.described(), "start each expectation with a dash");

@@ -4,6 +4,8 @@
 
 namespace lockstep {
 
+Shape expectations_shape();
+
 /// Reads `expect`. An expectation is a verdict that has not been judged yet.
 std::vector<Verdict> read_expectations(Node& node, Catalogue& catalogue, Reading& reading);
 

@@ -78,7 +78,7 @@ const Reduction& reduction_in(const Node& node, Reading& reading) {
 Type<Arguments> arguments_of(const Reduction& reduction, const CurveOutput& curve) {
     const std::string name = reduction.name;
     Keys<Arguments> keys;
-    keys.add(name, &Arguments::curve, text()).help(reduction.help);
+    keys.add(name, &Arguments::curve, text()).help(std::string("Names a series or a curve. ") + reduction.help);
     keys.add("from", &Arguments::from, quantity(curve.axis.unit)).help("Start of the window.");
     keys.add("to", &Arguments::to, quantity(curve.axis.unit)).help("End of the window.");
     if (name == "value") {
@@ -152,6 +152,15 @@ const Curve& Findings::curve(const std::string& name) const {
     static const Curve empty;
     const auto found = curves.find(name);
     return found == curves.end() ? empty : found->second;
+}
+
+Shape measures_shape() {
+    Shape one{Shape::Kind::any_of};
+    for (const Reduction& reduction : all_reductions) {
+        one.parts.push_back(arguments_of(reduction, {}).shape);
+    }
+    one.parts.push_back({Shape::Kind::formula, units::any, {}, {"results"}});
+    return {Shape::Kind::named, "", {}, {}, {one}};
 }
 
 std::vector<Measure> read_measures(Node& node, Catalogue& catalogue, Reading& reading) {

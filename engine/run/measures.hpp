@@ -2,7 +2,7 @@
 
 #include "engine/model/store.hpp"
 #include "engine/run/catalogue.hpp"
-#include "engine/scenario/reading.hpp"
+#include "engine/scenario/keys.hpp"
 
 namespace lockstep {
 
@@ -24,6 +24,8 @@ struct Measure {
     std::function<double(const Findings&)> compute;
     std::function<std::string(const Findings&)> doubt{}; ///< gives a warning, or an empty text
 };
+
+Shape measures_shape();
 
 /// Reads `measure`, and adds its results to the catalogue.
 std::vector<Measure> read_measures(Node& node, Catalogue& catalogue, Reading& reading);

@@ -8,7 +8,7 @@ namespace lockstep {
 struct Request {
     std::optional<Backend> backend; ///< none for the GPU if it can be used, and else the CPU
     int threads = 0;                ///< 0 for all usable cores
-    bool fields = true;             ///< false to make no frames, whatever the scenario says
+    bool arrays = true;             ///< false to make no fields and no tables, whatever the scenario says
 };
 
 /// Where it will be.

@@ -6,6 +6,7 @@
 #include "engine/scenario/collections.hpp"
 #include "engine/scenario/input_file.hpp"
 #include "engine/scenario/text.hpp"
+#include "engine/scenario/value_list.hpp"
 #include "engine/scenario/yaml.hpp"
 
 #include <fmt/core.h>
@@ -40,7 +41,7 @@ void check_unit_is_kept(const Node& parameter, Reading& reading) {
 
 void read_parameters(Node& node, Heading& /*heading*/, Reading& reading) {
     require_map(node, reading);
-    for (const Node& parameter : node.children) {
+    for (Node& parameter : node.children) {
         if (!is_formula_name(parameter.key) || parameter.key.find('.') != std::string::npos) {
             reading.error({parameter.key_place, parameter.path, "a formula could not use this name",
                            "use letters, digits and _, start with a letter, and leave pi alone"});
@@ -70,11 +71,18 @@ Type<Heading> heading_keys(const std::vector<Module>& modules) {
     keys.add("parameters", parameters).optional().help("Named values for formulas and --set.");
     keys.add("seed", &Heading::seed, count()).otherwise("1").help("The same seed gives the same run.");
     keys.add("precision", &Heading::precision, precision).help("Each module has its own default.");
-    keys.add("time", read_later<Heading>()).otherwise("{}").help("The length of the run, and its step.");
-    keys.add("model", read_later<Heading>()).help("The module's own keys.");
-    keys.add("output", read_later<Heading>()).otherwise("{}").help("What is written, and how often.");
-    keys.add("measure", read_later<Heading>()).optional().help("Results that are made from series and curves.");
-    keys.add("expect", read_later<Heading>()).optional().help("References that the results are checked against.");
+    keys.add("time", read_later<Heading>(time_shape())).otherwise("{}").help("The length of the run, and its step.");
+    keys.add("model", read_later<Heading>({Shape::Kind::anything})).help("The module's own keys.");
+    keys.add("output", read_later<Heading>(output_shape())).otherwise("{}").help("What is written, and how often.");
+    keys.add("measure", read_later<Heading>(measures_shape()))
+        .optional()
+        .help("Results that are made from series and curves, by name.");
+    keys.add("expect", read_later<Heading>(expectations_shape()))
+        .optional()
+        .help("References that the results are checked against.");
+    keys.add("sweep", read_later<Heading>(combinations_shape()))
+        .optional()
+        .help("Paths of keys, each with its values. Every combination is run.");
     return keys.section();
 }
 
@@ -84,10 +92,6 @@ Heading read_heading(Reading& reading, const std::vector<Module>& modules) {
         reading.error(document,
                       "expected a scenario, with keys such as physics and model, found " + document.described());
         reading.throw_if_errors();
-    }
-    if (const Node* sweep = document.find("sweep")) {
-        reading.error({sweep->key_place, sweep->path, "this version cannot run sweeps", "run each row with --set"});
-        document.erase("sweep");
     }
     Heading heading;
     heading_keys(modules).read(document, heading, reading);
@@ -123,13 +127,13 @@ void list_lasting_values(const Node& node, std::ostream& list) {
     }
 }
 
+} // namespace
+
 std::string fingerprint_of(const Node& document) {
     std::stringstream list;
     list_lasting_values(document, list);
     return sha256_of(list);
 }
-
-} // namespace
 
 bool may_change_on_resume(const std::string& path) {
     return path == "title" || path == "time.end" || path == "time.steps" || path.starts_with("output.checkpoint");
@@ -140,16 +144,30 @@ const std::vector<std::string>& cost_classes() {
     return classes;
 }
 
+Shape scenario_shape(const std::vector<Module>& modules) {
+    return heading_keys(modules).shape;
+}
+
+void define_parameters(Reading& reading) {
+    if (Node* parameters = reading.document().find("parameters")) {
+        Heading unused;
+        reading.attempt(*parameters, [&] { read_parameters(*parameters, unused, reading); });
+    }
+}
+
+void keep_one_end(Node& document, const std::string& path) {
+    if ((path == "time.end" || path == "time.steps") && document.nearest(path).path == path) {
+        document.find("time")->erase(path == "time.end" ? "steps" : "end");
+    }
+}
+
 void apply_overrides(Node& document, const std::vector<std::string>& assignments) {
     if (!document.is_map()) {
         return; // it is no scenario, which reading it will say
     }
     for (const std::string& assignment : assignments) {
         apply_override(document, assignment);
-        const std::string path = path_of_override(assignment);
-        if (path == "time.end" || path == "time.steps") {
-            document.find("time")->erase(path == "time.end" ? "steps" : "end");
-        }
+        keep_one_end(document, path_of_override(assignment));
     }
 }
 
@@ -169,8 +187,9 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     plan.outputs = plan.problem->outputs();
     read_time(plan.problem->timekeeping(), plan.settings, reading);
     plan.checkpoint_every = read_output(plan.problem->timekeeping(), plan.outputs, plan.settings, reading);
-    if (!request.fields) {
+    if (!request.arrays) {
         plan.settings.frame_every.reset();
+        plan.settings.keeps_tables = false;
     }
     read_checks(plan, reading);
     try {
@@ -179,6 +198,8 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
         reading.throw_if_errors(); // a wrong value may be what made it too large
         throw;
     }
+    plan.settings.backend = plan.placement.execution.backend;
+    plan.settings.threads = plan.placement.execution.threads;
     plan.problem->prepare(plan.settings, reading);
     reading.throw_if_errors();
 

@@ -25,15 +25,27 @@ struct Plan {
     double seconds_to_read = 0;
 };
 
-/// Reads and checks a scenario. Throws one InputError for all that is wrong with it, or a RunFailure if it does not
-/// fit the machine. The modules must outlive the plan.
+/// Reads and checks a scenario, or one row of a sweep. Throws one InputError for all that is wrong with it, or a
+/// RunFailure if it does not fit the machine. The modules must outlive the plan.
 Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Request& request);
 
-/// Applies each `KEY=VALUE` of `--set`. Setting one of `time.end` and `time.steps` removes the other.
+/// The keys of a scenario, with anything for `model`.
+Shape scenario_shape(const std::vector<Module>& modules);
+
+/// Reads `parameters` alone.
+void define_parameters(Reading& reading);
+
+/// If the key that was just set is one of `time.end` and `time.steps`, removes the other.
+void keep_one_end(Node& document, const std::string& path);
+
+/// Applies each `KEY=VALUE` of `--set`.
 void apply_overrides(Node& document, const std::vector<std::string>& assignments);
 
 /// Whether the key at this path may differ between a checkpoint and the run that goes on from it.
 bool may_change_on_resume(const std::string& path);
+
+/// A hash of all other values.
+std::string fingerprint_of(const Node& document);
 
 /// The values of `cost`.
 const std::vector<std::string>& cost_classes();

@@ -53,6 +53,15 @@ double rounding_of(const Curve& curve) {
 
 } // namespace
 
+Curve sorted(const Curve& curve) {
+    Curve rising;
+    for (const std::size_t index : rising_order(curve.abscissae)) {
+        rising.abscissae.push_back(curve.abscissae[index]);
+        rising.values.push_back(curve.values[index]);
+    }
+    return rising;
+}
+
 double value_at(const Curve& curve, double abscissa) {
     if (curve.abscissae.empty() || abscissa < curve.abscissae.front() - rounding_of(curve) ||
         abscissa > curve.abscissae.back() + rounding_of(curve)) {

@@ -6,6 +6,9 @@
 /// skipped, and averages are weighted by interval.
 namespace lockstep::reductions {
 
+/// The same points with a rising abscissa, which all the other functions need.
+Curve sorted(const Curve& curve);
+
 /// The value at `abscissa`: NaN in a gap, and outside the curve by more than rounding.
 double value_at(const Curve& curve, double abscissa);
 

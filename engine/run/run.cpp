@@ -18,6 +18,7 @@ public:
         summary_.title = plan.title;
         summary_.physics = plan.module->name;
         summary_.item = plan.module->item;
+        summary_.shared_clock = plan.problem->timekeeping().shared_clock;
         summary_.execution = plan.placement.execution;
         summary_.device = plan.placement.device;
         summary_.bytes_per_item = double(simulation_->allocated_bytes()) / items_;
@@ -95,7 +96,8 @@ private:
         summary_.now = simulation_->progress().now;
         summary_.warnings = sink_.warnings();
         const double seconds = summary_.timing.stepping;
-        summary_.items_per_second = seconds > 0 ? items_ * double(summary_.now.steps) / seconds : 0;
+        const double item_steps = (summary_.shared_clock ? items_ : 1) * double(summary_.now.steps);
+        summary_.items_per_second = seconds > 0 ? item_steps / seconds : 0;
         return summary_;
     }
 

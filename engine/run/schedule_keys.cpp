@@ -45,15 +45,24 @@ Type<Span> span(const std::string& unit) {
             }};
 }
 
-std::string default_frame_interval(const Timekeeping& timekeeping, const Span& end) {
-    if (end.counts_steps() || !std::isnormal(end.time)) {
-        const std::int64_t steps = end.counts_steps() ? end.steps : Span::no_steps >> 12;
-        return fmt::format("{} steps", maths::parts_to_cover<std::int64_t>(steps, timekeeping.frames));
+/// The interval that cuts the run into so many parts, as YAML.
+std::string interval_for(int parts, const Timekeeping& timekeeping, Span length) {
+    if (length.is_endless()) {
+        length.time = split_quantity(fmt::format("{:.0e}", timekeeping.expected_length))->number; // rounded
     }
-    return fmt::format("{} {}", end.time / timekeeping.frames, timekeeping.unit == units::none ? "" : timekeeping.unit);
+    if (length.counts_steps() || !std::isnormal(length.time)) {
+        const std::int64_t steps = length.counts_steps() ? length.steps : Span::no_steps >> 12;
+        return fmt::format("{} steps", maths::parts_to_cover<std::int64_t>(steps, parts));
+    }
+    return fmt::format("{} {}", length.time / parts, timekeeping.unit == units::none ? "" : timekeeping.unit);
 }
 
-Type<Frames> frame_keys(const Timekeeping& timekeeping, const Outputs& outputs, const Span& end) {
+/// A default that depends on the run has none in the keys as they are described.
+void set_default(Key& key, const std::optional<Span>& end, const std::function<std::string()>& yaml) {
+    end ? key.otherwise(yaml()) : key.optional();
+}
+
+Type<Frames> frame_keys(const Timekeeping& timekeeping, const Outputs& outputs, const std::optional<Span>& end) {
     std::vector<std::string> all;
     std::vector<std::string> by_default;
     for (const FieldOutput& field : outputs.fields) {
@@ -63,20 +72,22 @@ Type<Frames> frame_keys(const Timekeeping& timekeeping, const Outputs& outputs, 
         }
     }
     Keys<Frames> keys;
-    keys.add("every", &Frames::every, span(timekeeping.unit))
-        .otherwise(default_frame_interval(timekeeping, end))
-        .help("Interval between frames: a time, or a count such as 100 steps.");
-    keys.add("names", &Frames::names, list_of(word(all)))
-        .otherwise(fmt::format("[{}]", joined(by_default, ", ")))
-        .help("The fields that each frame holds.");
+    set_default(keys.add("every", &Frames::every, span(timekeeping.unit))
+                    .help("Interval between frames: a time, or a count such as 100 steps. By default the run has 50."),
+                end, [&] { return interval_for(timekeeping.frames, timekeeping, *end); });
+    set_default(keys.add("names", &Frames::names, list_of(end ? word(all) : text()))
+                    .help("The fields that each frame holds; by default those that the module chooses."),
+                end, [&] { return fmt::format("[{}]", joined(by_default, ", ")); });
     return keys.section();
 }
 
-Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs, const Span& end) {
+Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs, const std::optional<Span>& end) {
     Keys<Output> series;
-    series.add("every", &Output::series_every, span(timekeeping.unit))
-        .otherwise(timekeeping.series_every)
-        .help("Interval between samples: a time, or a count such as 10 steps.");
+    set_default(
+        series.add("every", &Output::series_every, span(timekeeping.unit))
+            .help("Interval between samples: a time, or a count such as 10 steps. Each module has its default."),
+        end,
+        [&] { return timekeeping.samples > 0 ? interval_for(timekeeping.samples, timekeeping, *end) : "1 steps"; });
     Keys<Output> checkpoint;
     checkpoint.add("every", &Output::checkpoint_every, quantity(units::time, positive))
         .otherwise("10 min")
@@ -91,18 +102,30 @@ Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs,
     return keys.section();
 }
 
-} // namespace
-
-void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& reading) {
+Type<Time> time_keys(const std::string& unit) {
     Keys<Time> keys;
-    keys.add("end", &Time::end, quantity(timekeeping.unit, positive)).help("The run ends at or just past this time.");
+    keys.add("end", &Time::end, quantity(unit, positive)).help("The run ends at or just past this time.");
     keys.add("steps", &Time::steps, count(at_least_one)).help("The run ends after this many steps.");
-    keys.add("step", &Time::step, or_word("auto", quantity(timekeeping.unit, positive)))
+    keys.add("step", &Time::step, or_word("auto", quantity(unit, positive)))
         .otherwise("auto")
         .help("A fixed time step, or auto for the module's stable step.");
+    return keys.section();
+}
+
+} // namespace
+
+Shape time_shape() {
+    return time_keys(units::time).shape;
+}
+
+Shape output_shape() {
+    return output_keys({}, {}, std::nullopt).shape;
+}
+
+void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& reading) {
     Time time;
     Node& node = *reading.document().find("time");
-    reading.attempt(node, [&] { keys.section().read(node, time, reading); });
+    reading.attempt(node, [&] { time_keys(timekeeping.unit).read(node, time, reading); });
     if (!reading.is_sound("time")) {
         return;
     }
@@ -113,7 +136,9 @@ void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& r
     } else if ((time.end || time.steps) && timekeeping.end == Timekeeping::End::refused) {
         reading.error(time.end ? "time.end" : "time.steps", "this model decides by itself when it ends");
     } else if (!time.end && !time.steps && timekeeping.end == Timekeeping::End::required) {
-        reading.error("time.end", "this key is missing", "add it, as in time: {end: 60 s}, or give time.steps");
+        reading.error(
+            "time.end", "this key is missing",
+            fmt::format("add it, as in time: {{end: {}}}, or give time.steps", readable(60, timekeeping.unit)));
     }
 }
 

@@ -1,9 +1,12 @@
 #pragma once
 
 #include "engine/model/problem.hpp"
-#include "engine/scenario/reading.hpp"
+#include "engine/scenario/keys.hpp"
 
 namespace lockstep {
+
+Shape time_shape();
+Shape output_shape();
 
 /// Reads `time` into the settings.
 void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& reading);

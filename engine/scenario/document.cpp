@@ -31,33 +31,29 @@ Node override_value(const std::string& text, const Place& place) {
     return value;
 }
 
-/// A new parameter can have no effect, since no formula uses it. It is a slip of the hand.
-void require_known_parameter(const Node& root, std::string_view name, const std::string& assignment) {
-    std::vector<std::string> names;
-    if (const Node* parameters = root.find("parameters")) {
-        for (const Node& parameter : parameters->children) {
-            names.push_back(parameter.key);
-        }
-    }
-    if (std::find(names.begin(), names.end(), name) == names.end()) {
-        throw InputError(fmt::format("--set {}: the scenario has no parameter {}", assignment, in_quotes(name)),
-                         suggestion(name, names));
-    }
-}
-
 /// The child called `name`, which is added to a map that lacks it.
 Node& child_to_set(Node& parent, const std::string& name, const Place& place) {
     if (Node* child = parent.find(name)) {
         return *child;
     }
     if (parent.is_list()) {
-        throw InputError(fmt::format("--set {}: {} is a list of {} values, numbered from 0", place.source->text,
-                                     parent.path, parent.children.size()));
+        throw InputError(
+            fmt::format("{} is a list of {} values, numbered from 0", parent.path, parent.children.size()));
     }
     parent.kind = Node::Kind::map;
     Node added;
     added.place = place;
     return parent.set(name, added);
+}
+
+/// The first name of a path. The keys of a sweep or a scan are paths themselves, so a key may take several names.
+std::string first_key(const Node& parent, const std::string& path) {
+    for (const Node& child : parent.children) {
+        if (child.key.find('.') != std::string::npos && is_at_or_below(path, child.key)) {
+            return child.key;
+        }
+    }
+    return path.substr(0, path.find('.'));
 }
 
 } // namespace
@@ -77,15 +73,12 @@ Node* Node::find(std::string_view name) {
 }
 
 const Node& Node::nearest(std::string_view dotted_path) const {
-    const Node* node = this;
-    for (const auto name : split(dotted_path, '.')) {
-        const Node* child = node->find(name);
-        if (child == nullptr) {
-            break;
-        }
-        node = child;
+    const std::string name = first_key(*this, std::string(dotted_path));
+    const Node* child = find(name);
+    if (child == nullptr) {
+        return *this;
     }
-    return *node;
+    return name.size() < dotted_path.size() ? child->nearest(dotted_path.substr(name.size() + 1)) : *child;
 }
 
 Node& Node::nearest(std::string_view dotted_path) {
@@ -133,6 +126,45 @@ std::string path_of_override(const std::string& assignment) {
     return std::string(trimmed(assignment.substr(0, assignment.find('='))));
 }
 
+bool is_at_or_below(const std::string& path, const std::string& ancestor) {
+    return path.starts_with(ancestor) && (path.size() == ancestor.size() || path[ancestor.size()] == '.');
+}
+
+void put_value(Node& root, const std::string& path, Node value, const Place& key_place) {
+    const std::string key = first_key(root, path);
+    if (value.is_null() && root.find(key) == nullptr) {
+        return;
+    }
+    Node& target = child_to_set(root, key, key_place);
+    if (key.size() < path.size()) {
+        put_value(target, path.substr(key.size() + 1), std::move(value), key_place);
+    } else if (value.is_null() && root.is_map()) {
+        root.erase(key);
+    } else {
+        value.overridden = target.overridden.empty() ? target.text : target.overridden;
+        value.key = target.key;
+        value.key_place = key_place;
+        value.set_path(target.path);
+        target = std::move(value);
+    }
+}
+
+void require_known_parameter(const Node& root, const std::string& path) {
+    const auto names = split(path, '.');
+    if (names.size() < 2 || names[0] != "parameters") {
+        return;
+    }
+    std::vector<std::string> known;
+    if (const Node* parameters = root.find("parameters")) {
+        for (const Node& parameter : parameters->children) {
+            known.push_back(parameter.key);
+        }
+    }
+    if (std::find(known.begin(), known.end(), names[1]) == known.end()) {
+        throw InputError("the scenario has no parameter " + in_quotes(names[1]), suggestion(names[1], known));
+    }
+}
+
 void apply_override(Node& root, const std::string& assignment) {
     const std::size_t equals = assignment.find('=');
     const std::string path = path_of_override(assignment);
@@ -140,29 +172,17 @@ void apply_override(Node& root, const std::string& assignment) {
     if (equals == std::string::npos || std::find(names.begin(), names.end(), "") != names.end()) {
         throw InputError(fmt::format("--set {}: expected KEY=VALUE, as in --set \"time.end=20 s\"", assignment));
     }
-    if (names.size() > 1 && names[0] == "parameters") {
-        require_known_parameter(root, names[1], assignment);
-    }
     const auto source = std::make_shared<const Source>(Source{"--set", assignment});
     Node value = override_value(std::string(trimmed(assignment.substr(equals + 1))), {source, 0, int(equals) + 1});
-
-    Node* parent = &root;
-    Node* target = &root;
-    for (const auto name : names) {
-        parent = std::exchange(target, &child_to_set(*target, std::string(name), {source}));
-    }
-    if (value.is_null() && parent->is_map()) {
-        if (target->place.source == source) {
-            throw InputError(fmt::format("--set {}: the scenario has no such key to remove", assignment));
+    try {
+        require_known_parameter(root, path);
+        if (value.is_null() && root.nearest(path).path != path) {
+            throw InputError("the scenario has no such key to remove");
         }
-        parent->erase(names.back());
-        return;
+        put_value(root, path, std::move(value), {source});
+    } catch (const InputError& error) {
+        throw InputError(fmt::format("--set {}: {}", assignment, error.what()), error.hint());
     }
-    value.overridden = target->overridden.empty() ? target->text : target->overridden;
-    value.key = target->key;
-    value.key_place = {source};
-    *target = std::move(value);
-    root.set_path("");
 }
 
 } // namespace lockstep

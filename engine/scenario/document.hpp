@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,14 +21,21 @@ struct Place {
     int column = 0; ///< in bytes, from 0
 };
 
+/// A number and its unit. The unit may be empty.
+struct Quantity {
+    double number = 0;
+    std::string unit;
+};
+
 /// A YAML value that knows where it was written. Maps keep their order, and keys that were given twice.
 struct Node {
     enum class Kind : std::uint8_t { null, scalar, list, map };
 
     Kind kind = Kind::null;
-    std::string text;           ///< of a scalar
-    std::vector<Node> children; ///< of a list or a map
-    std::string overridden;     ///< the text that a `--set` replaced
+    std::string text;                ///< of a scalar
+    std::vector<Node> children;      ///< of a list or a map
+    std::string overridden;          ///< the text that a `--set` replaced
+    std::optional<Quantity> meaning; ///< what a key that takes a number has read here, in its own unit
     bool quoted = false;
     bool on_one_line = false;
     Place place;
@@ -62,6 +70,16 @@ struct Node {
 
     static Node scalar(std::string text, Place place = {});
 };
+
+bool is_at_or_below(const std::string& path, const std::string& ancestor);
+
+/// Puts a value at a dotted path below `root`, and makes the maps on the way, which are then shown at `key_place`.
+/// A null value removes the key.
+void put_value(Node& root, const std::string& path, Node value, const Place& key_place);
+
+/// Throws an InputError if the path is that of a parameter which the scenario lacks. No formula uses a new parameter,
+/// so to set one is a slip of the hand.
+void require_known_parameter(const Node& root, const std::string& path);
 
 /// The KEY of `KEY=VALUE`.
 std::string path_of_override(const std::string& assignment);

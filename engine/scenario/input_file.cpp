@@ -77,8 +77,11 @@ Keys<InputFile> input_file_keys(const std::string& unit) {
 }
 
 void locate(InputFile& file, Node& node, Reading& reading) {
-    std::ifstream bytes(file.path, std::ios::binary);
-    const std::string hash = sha256_of(bytes);
+    std::string& hash = reading.hash_of(file.path);
+    if (hash.empty()) {
+        std::ifstream bytes(file.path, std::ios::binary);
+        hash = sha256_of(bytes);
+    }
     if (file.sha256 && lower_case(*file.sha256) != hash) {
         reading.error(*node.find("sha256"), fmt::format("{} has changed since this was written", file.path.string()),
                       "restore the file, or remove sha256 to start a new run with the file as it is now");
@@ -90,7 +93,7 @@ void locate(InputFile& file, Node& node, Reading& reading) {
 
 Type<InputFile> input_file(const std::string& unit) {
     const auto map = input_file_keys(unit).section();
-    return {{Shape::Kind::any_of, unit, {}, {}, {text().shape, map.shape}},
+    return {{Shape::Kind::any_of, unit, {}, {}, {text().shape, map.shape}, "file"},
             [map](Node& node, InputFile& file, Reading& reading) {
                 if (node.is_scalar()) {
                     node.set("file", node);

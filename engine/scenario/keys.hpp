@@ -1,52 +1,12 @@
 #pragma once
 
-#include "engine/compute/maths.hpp"
 #include "engine/scenario/reading.hpp"
+#include "engine/scenario/shape.hpp"
 
 #include <deque>
 #include <optional>
 
 namespace lockstep {
-
-/// The values that a number may take.
-struct Range {
-    double low = -maths::infinity;
-    double high = maths::infinity;
-    bool low_excluded = false;
-};
-
-inline constexpr Range positive{0, maths::infinity, true};
-inline constexpr Range not_negative{0};
-
-/// What a value looks like, as plain data: all that errors, help and schemas need to know of a declaration.
-struct Shape {
-    enum class Kind : std::uint8_t {
-        quantity,
-        count,
-        flag,
-        text,
-        word,     ///< one of `words`
-        formula,  ///< in the variables `words`
-        list,     ///< of any number of `parts[0]`
-        tuple,    ///< of `parts`, in order
-        section,  ///< a map with the keys `parts`
-        named,    ///< a map from the user's names to `parts[0]`
-        variants, ///< the section of `parts` whose `type` is the same place in `words`
-        any_of,   ///< one of `parts`
-    };
-
-    Kind kind = Kind::text;
-    std::string unit{};
-    Range range{};
-    std::vector<std::string> words{};
-    std::vector<Shape> parts{};
-
-    // Of a key in a section.
-    std::string name{};
-    std::string help{};
-    std::optional<std::string> fallback{}; ///< the default, as YAML
-    bool required = true;
-};
 
 /// How a value of the scenario becomes a T. `read` throws an InputError, or tells the Reading of several.
 template <class T>
@@ -125,6 +85,15 @@ public:
                 auto& value = static_cast<Owner*>(owner)->*member;
                 return value ? &*value : &value.emplace();
             }));
+        }
+    }
+
+    /// Adds the keys of a member that is always there.
+    template <class Part>
+    void include(Part Owner::*member, const Keys<Part>& part) {
+        for (const Key& key : part.keys_) {
+            keys_.push_back(
+                key.through([member](void* owner) -> void* { return &(static_cast<Owner*>(owner)->*member); }));
         }
     }
 

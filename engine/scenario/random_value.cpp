@@ -70,7 +70,7 @@ double share_within_bounds(const RandomValue& value) {
 
 Type<RandomValue> random_value(const std::string& unit) {
     const auto map = distribution(unit);
-    return {{Shape::Kind::any_of, unit, {}, {}, {quantity(unit).shape, map.shape}},
+    return {{Shape::Kind::any_of, unit, {}, {}, {quantity(unit).shape, map.shape}, "value or random value"},
             [=](Node& node, RandomValue& value, Reading& reading) {
                 Distribution given;
                 if (!node.is_map()) {

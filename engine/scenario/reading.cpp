@@ -10,10 +10,6 @@
 namespace lockstep {
 namespace {
 
-bool is_at_or_below(const std::string& path, const std::string& ancestor) {
-    return path == ancestor || path.starts_with(ancestor + ".");
-}
-
 void place_all(Node& node, const Place& place) {
     node.place = node.key_place = place;
     for (Node& child : node.children) {
@@ -33,7 +29,9 @@ Reading::Reading(Node document, std::filesystem::path folder)
 
 void Reading::error(Diagnostic diagnostic) {
     unsound_.push_back(diagnostic.path);
-    if (!diagnostic.message.empty()) {
+    // Keys that are read once for each point of a scan would say the same each time.
+    const bool is_new = said_.emplace(diagnostic.path, diagnostic.message, diagnostic.place.line).second;
+    if (is_new && !diagnostic.message.empty()) {
         errors_.push_back(std::move(diagnostic));
     }
 }

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <set>
 
 namespace lockstep {
 
@@ -41,6 +42,9 @@ public:
     /// Writes a default that depends on other keys into the document, as YAML.
     void fill(const std::string& path, const std::string& yaml);
 
+    /// Where the hash of an input is kept, so that a file which is named many times is hashed once. It starts empty.
+    std::string& hash_of(const std::filesystem::path& file) { return hashes_[file]; }
+
     /// Notes that an error is this build's fault, not the scenario's.
     void note_missing_library(const std::string& name) { missing_library_ = name; }
     [[nodiscard]] const std::string& missing_library() const { return missing_library_; }
@@ -52,6 +56,8 @@ private:
     std::filesystem::path folder_;
     Scope parameters_;
     std::vector<Diagnostic> errors_;
+    std::set<std::tuple<std::string, std::string, int>> said_;
+    std::map<std::filesystem::path, std::string> hashes_;
     std::vector<std::string> unsound_;
     std::vector<std::string> warnings_;
     std::string missing_library_;

@@ -115,17 +115,50 @@ bool is_level(std::string_view unit) {
 }
 
 std::string kind_of_quantity(std::string_view unit) {
-    constexpr std::array<std::pair<std::string_view, const char*>, 9> kinds{{{units::none, "a plain number"},
-                                                                             {units::any, "a number"},
-                                                                             {units::length, "a length"},
-                                                                             {units::area, "an area"},
-                                                                             {units::volume, "a volume"},
-                                                                             {units::time, "a time"},
-                                                                             {units::frequency, "a frequency"},
-                                                                             {units::speed, "a speed"},
-                                                                             {units::angle, "an angle"}}};
+    constexpr auto kinds = std::to_array<std::pair<std::string_view, const char*>>({
+        {units::none, "a plain number"},
+        {units::any, "a number"},
+        {units::length, "a length"},
+        {units::area, "an area"},
+        {units::volume, "a volume"},
+        {units::time, "a time"},
+        {units::frequency, "a frequency"},
+        {units::speed, "a speed"},
+        {units::angle, "an angle"},
+        {units::current, "a current"},
+        {units::voltage, "a voltage"},
+        {units::resistance, "a resistance"},
+        {units::capacitance, "a capacitance"},
+        {units::temperature, "a temperature"},
+    });
     const auto* found = std::find_if(kinds.begin(), kinds.end(), [&](const auto& kind) { return kind.first == unit; });
     return found != kinds.end() ? found->second : fmt::format("a value in {}", unit);
+}
+
+std::string stored_unit(const std::string& unit) {
+    if (unit.empty() || unit.ends_with("eV")) {
+        return unit.empty() ? units::none : "eV";
+    }
+    if (const Level* level = find_level(unit)) {
+        return std::string(level->stored_as);
+    }
+    const UnitMeaning given = meaning_of(unit);
+    for (const char* common : {"1", "rad", "Hz", "rad/s", "m/s", "m/s^2", "kg/m^3", "N", "Pa",  "J",
+                               "W", "C",   "V",  "ohm",   "F",   "H",     "S",      "T", "A/s", "N/m"}) {
+        if (const UnitMeaning other = meaning_of(common);
+            other.powers == given.powers && other.radians == given.radians) {
+            return common;
+        }
+    }
+    auto powers = given.powers;
+    powers["rad"] = given.radians;
+    std::vector<std::string> factors;
+    for (const auto& [base, power] : powers) {
+        if (power != 0) {
+            factors.push_back(power == 1 ? base : fmt::format("{}^{}", base, power));
+        }
+    }
+    return joined(factors, " ");
 }
 
 std::string unit_ratio(const std::string& numerator, const std::string& denominator) {
@@ -140,8 +173,8 @@ std::string unit_ratio(const std::string& numerator, const std::string& denomina
 }
 
 std::string readable(double value, std::string_view unit, int digits) {
-    constexpr std::array<std::string_view, 12> prefixed{"m",  "s", "Hz", "V",  "A",   "N",
-                                                        "Pa", "W", "J",  "eV", "ohm", "B"};
+    constexpr auto prefixed =
+        std::to_array<std::string_view>({"m", "s", "Hz", "V", "A", "F", "N", "Pa", "W", "J", "eV", "ohm", "B"});
     constexpr std::array<const char*, 10> prefixes{"f", "p", "n", "u", "m", "", "k", "M", "G", "T"};
     constexpr int no_prefix = 5;
     if (unit == units::angle) {

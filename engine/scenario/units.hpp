@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/scenario/document.hpp"
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,16 +18,16 @@ inline constexpr const char* time = "s";
 inline constexpr const char* frequency = "Hz";
 inline constexpr const char* speed = "m/s";
 inline constexpr const char* angle = "rad";
+inline constexpr const char* current = "A";
+inline constexpr const char* voltage = "V";
+inline constexpr const char* resistance = "ohm";
+inline constexpr const char* capacitance = "F";
+inline constexpr const char* temperature = "K";
 /// Of a value whose dimension is not known: any unit is taken, and converted to SI.
 inline constexpr const char* any = "";
 } // namespace units
 
-/// A number and its unit as they were written. The unit may be empty.
-struct Quantity {
-    double number = 0;
-    std::string unit;
-};
-
+/// A number and its unit as they were written.
 std::optional<Quantity> split_quantity(std::string_view text);
 
 /// Turns numbers in one unit into numbers in another.
@@ -55,6 +57,9 @@ bool is_level(std::string_view unit);
 
 /// What a unit measures, for a message: "a length", or "a value in kg/s".
 std::string kind_of_quantity(std::string_view unit);
+
+/// The unit in which a value of any dimension is kept, if it was written in `unit`: "m" for "cm".
+std::string stored_unit(const std::string& unit);
 
 /// The unit of one quantity divided by another.
 std::string unit_ratio(const std::string& numerator, const std::string& denominator);

@@ -47,14 +47,22 @@ double written_value(const Node& node, const std::string& unit, const Reading& r
 
 } // namespace
 
-double read_quantity(const Node& node, const std::string& unit, const Reading& reading, Range range) {
+double read_quantity(Node& node, const std::string& unit, const Reading& reading, Range range) {
     const double value =
         node.is_formula() ? Formula(node.text, reading.parameters())() : written_value(node, unit, reading);
     if (!std::isfinite(value)) {
         throw InputError(fmt::format("{} comes to {}, which is not a finite number", node.described(), value));
     }
     require_within(value, range, unit);
+    node.meaning = {value, unit};
     return value;
+}
+
+std::optional<Quantity> stored_quantity(const Node& node) {
+    if (!node.meaning || node.meaning->unit != units::any || node.is_formula()) {
+        return node.meaning;
+    }
+    return Quantity{node.meaning->number, stored_unit(split_quantity(node.text)->unit)};
 }
 
 std::int64_t whole_number(double number, Range range) {

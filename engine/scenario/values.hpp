@@ -27,11 +27,15 @@ Type<RandomValue> random_value(const std::string& unit);
 
 /// A value that the caller reads later, when it knows enough to.
 template <class Owner>
-Type<Owner> read_later() {
-    return {{Shape::Kind::any_of}, [](Node&, Owner&, Reading&) {}};
+Type<Owner> read_later(Shape shape) {
+    return {std::move(shape), [](Node&, Owner&, Reading&) {}};
 }
 
-double read_quantity(const Node& node, const std::string& unit, const Reading& reading, Range range = {});
+/// Notes the value in the node too.
+double read_quantity(Node& node, const std::string& unit, const Reading& reading, Range range = {});
+
+/// The number that a node was read as, in the unit in which it is stored; that is empty if it is not known.
+std::optional<Quantity> stored_quantity(const Node& node);
 
 /// `number` as a count. Throws an InputError if it is not whole or is out of range.
 std::int64_t whole_number(double number, Range range);

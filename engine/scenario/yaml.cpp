@@ -247,4 +247,9 @@ std::string to_yaml(const Node& root) {
     return std::string(out.c_str()) + "\n";
 }
 
+std::string to_one_line(Node value) {
+    value.on_one_line = true;
+    return value.is_scalar() ? value.text : std::string(trimmed(replaced(to_yaml(value), "\n", " ")));
+}
+
 } // namespace lockstep

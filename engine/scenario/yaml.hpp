@@ -12,4 +12,7 @@ Node read_yaml(const std::filesystem::path& file);
 
 std::string to_yaml(const Node& root);
 
+/// A value for a message or a table: a scalar as it is, and a list or a map as YAML.
+std::string to_one_line(Node value);
+
 } // namespace lockstep

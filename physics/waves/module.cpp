@@ -1,5 +1,6 @@
 #include "physics/waves/module.hpp"
 
+#include "physics/waves/outputs.hpp"
 #include "physics/waves/problem.hpp"
 #include "physics/waves/settings.hpp"
 
@@ -38,7 +39,19 @@ Benchmark benchmark() {
 } // namespace
 
 Module module() {
-    return {"waves", "cell", Precision::float32, model_keys().shape, starter, benchmark(), read_problem};
+    Settings with_one_of_each;
+    with_one_of_each.gauges = {{"NAME"}};
+    with_one_of_each.transects = {{"NAME"}};
+    return {.name = "waves",
+            .help = "Coastal waves, one by one, with breaking and a moving shoreline.",
+            .item = "cell",
+            .items = "cells",
+            .default_precision = Precision::float32,
+            .keys = model_keys().shape,
+            .outputs = outputs_of(with_one_of_each),
+            .starter = starter,
+            .benchmark = benchmark(),
+            .read = read_problem};
 }
 
 } // namespace lockstep::waves

@@ -1,3 +1,5 @@
+# Swell comes in from the west, is focused by a shoal, and breaks on a beach.
+# `lockstep describe waves` lists every key and result.
 title: Swell breaking on a beach with a shoal
 physics: waves
 
@@ -15,10 +17,10 @@ model:
   wavemakers:
     swell: {type: regular, x: 75 m, height: = height, period: 8 s}
   friction: {type: manning, n: 0.02}
-  statistics: {from: 40 s}
-  gauges:
+  statistics: {from: 40 s} # averages start once the waves have arrived
+  gauges:               # points that give series
     shoal: {at: [170 m, 30 m]}
-  transects:
+  transects:            # lines that give curves
     beach: {from: [100 m, 30 m], to: [300 m, 30 m]}
 
 measure:

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "cli/commands.hpp"
+#include "engine/run/sweep.hpp"
+#include "output/layout.hpp"
+
+namespace lockstep::cli {
+
+struct CheckedSweep {
+    SweepRecord record;
+    double disk = 0; ///< of all rows
+    Memory memory;   ///< of the largest
+};
+
+/// Checks every row, and prints each of their warnings once.
+CheckedSweep check_sweep(Sweep& sweep, const Request& request);
+
+int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options);
+int resume_sweep(const Options& options);
+
+} // namespace lockstep::cli

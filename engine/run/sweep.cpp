@@ -1,0 +1,210 @@
+#include "engine/run/sweep.hpp"
+
+#include "engine/compute/failure.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/values.hpp"
+#include "engine/scenario/yaml.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t most_rows = 100'000;
+
+void fix_keys(Node& map, const std::string& prefix, const std::string& set_path, std::vector<std::string>& fixed) {
+    std::erase_if(map.children, [&](Node& entry) {
+        const std::string path = prefix + entry.key;
+        if (is_at_or_below(path, set_path)) {
+            fixed.push_back(path);
+            return true;
+        }
+        if (!is_at_or_below(set_path, path)) {
+            return false;
+        }
+        if (entry.is_list()) {
+            throw InputError(fmt::format("--set {}: the sweep gives all of {} its values", set_path, path),
+                             "change them under sweep");
+        }
+        fix_keys(entry, path + ".", set_path, fixed);
+        return entry.is_map() && entry.children.empty();
+    });
+}
+
+void check_key(const VariedKey& key, const Node& document, Reading& reading) {
+    Node stand_in;
+    stand_in.place = key.place;
+    stand_in.path = "sweep." + key.path;
+    reading.attempt(stand_in, [&] {
+        if (is_at_or_below(key.path, "sweep") || key.path == "physics") {
+            throw InputError("this key cannot be swept");
+        }
+        require_known_parameter(document, key.path);
+        Node trial = document;
+        put_value(trial, key.path, key.values.front(), key.place);
+    });
+}
+
+/// What is wrong with the rows, each cause once.
+class RowErrors {
+public:
+    void add(const std::string& row, const std::string& message) {
+        auto known =
+            std::find_if(causes_.begin(), causes_.end(), [&](const Cause& cause) { return cause.message == message; });
+        (known != causes_.end() ? *known : causes_.emplace_back(Cause{message, row})).rows += 1;
+    }
+
+    [[nodiscard]] bool are_many() const { return causes_.size() >= 10; }
+
+    void throw_if_any() const {
+        std::vector<std::string> parts;
+        for (const Cause& cause : causes_) {
+            const std::string others = cause.rows > 1 ? fmt::format(", and {} more", cause.rows - 1) : "";
+            parts.push_back(fmt::format("In the sweep's {}{}:\n{}", cause.first_row, others, cause.message));
+        }
+        if (!parts.empty()) {
+            throw InputError(joined(parts, "\n") + (are_many() ? "\nThe later rows were not checked." : ""));
+        }
+    }
+
+private:
+    struct Cause {
+        std::string message;
+        std::string first_row;
+        std::size_t rows = 0;
+    };
+
+    std::vector<Cause> causes_;
+};
+
+} // namespace
+
+bool is_sweep(const Node& document) {
+    const Node* sweep = document.is_map() ? document.find("sweep") : nullptr;
+    return sweep != nullptr && !sweep->is_null() && !(sweep->is_map() && sweep->children.empty());
+}
+
+std::vector<std::string> fix_swept_keys(Node& document, const std::vector<std::string>& assignments) {
+    std::vector<std::string> fixed;
+    for (const std::string& assignment : assignments) {
+        if (is_sweep(document) && document.find("sweep")->is_map()) {
+            fix_keys(*document.find("sweep"), "", path_of_override(assignment), fixed);
+        }
+    }
+    return fixed;
+}
+
+Sweep::Sweep(Node document, std::filesystem::path folder) : shared_(std::move(document)), folder_(std::move(folder)) {
+    Reading reading(shared_, folder_);
+    require_map(reading.document(), reading);
+    // The ends of a range may be formulas. An error in a parameter is left for the rows to report.
+    Reading of_parameters(shared_, folder_);
+    define_parameters(of_parameters);
+    for (const auto& [name, value] : of_parameters.parameters().constants) {
+        reading.define_parameter(name, std::isnan(value) ? 1 : value);
+    }
+    written_sweep_ = *shared_.find("sweep");
+    shared_.erase("sweep");
+    reading.attempt(written_sweep_, [&] { combinations_ = read_combinations(written_sweep_, most_rows, reading); });
+    for (const VariedKey& key : combinations_.keys) {
+        check_key(key, shared_, reading);
+    }
+    reading.throw_if_errors();
+}
+
+Reading Sweep::reading_of(std::size_t row) const {
+    Node document = shared_;
+    combinations_.apply(row, document);
+    for (const VariedKey& key : combinations_.keys) {
+        keep_one_end(document, key.path);
+    }
+    return {std::move(document), folder_};
+}
+
+SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& request,
+                         const std::function<void(std::size_t, const Plan&)>& visit) {
+    SweepRecord record;
+    for (const VariedKey& key : combinations_.keys) {
+        record.keys.push_back({{key.path, units::any}, {}});
+    }
+    RowErrors errors;
+    for (std::size_t row = 0; row < rows() && !errors.are_many(); ++row) {
+        const std::string name = fmt::format("row {} ({})", row, described(row));
+        Reading reading = reading_of(row);
+        try {
+            const Plan plan = read_plan(reading, modules, request);
+            record.title = row == 0 ? plan.title : record.title;
+            record.physics = plan.module->name;
+            note_row(row, reading.document(), record);
+            visit(row, plan);
+        } catch (const InputError& error) {
+            errors.add(name, error.what());
+        } catch (const RunFailure& failure) {
+            errors.throw_if_any();
+            throw RunFailure(fmt::format("in the sweep's {}: {}", name, failure.what()));
+        }
+    }
+    errors.throw_if_any();
+    record.fingerprint = fingerprint();
+    return record;
+}
+
+void Sweep::note_row(std::size_t row, const Node& filled, SweepRecord& record) {
+    for (std::size_t index = 0; index < record.keys.size(); ++index) {
+        VariedKey& key = combinations_.keys[index];
+        SweepRecord::Key& noted = record.keys[index];
+        const Node& value = key.values[combinations_.choice(row, index)];
+        const Node& read = filled.nearest(key.path);
+        const auto quantity = read.path == key.path ? stored_quantity(read) : std::nullopt;
+        std::string& unit = noted.variable.unit;
+        // A bare number is a zero, or is taken in SI.
+        const bool is_bare = quantity && (quantity->unit.empty() || quantity->unit == units::none);
+        if (quantity && (is_bare || unit.empty() || unit == units::none || unit == quantity->unit)) {
+            unit = is_bare && !unit.empty() ? unit : quantity->unit;
+            noted.values.emplace_back(quantity->number);
+        } else {
+            noted.values.emplace_back(to_one_line(value));
+        }
+        if (read.path == key.path && written_sweep_.nearest(key.path).is_list()) {
+            pin_inputs(written_sweep_.nearest(key.path).children[combinations_.choice(row, index)], read, true);
+        }
+    }
+    if (row + 1 == rows()) {
+        pin_inputs(shared_, filled, false);
+    }
+}
+
+void Sweep::pin_inputs(Node& written, const Node& filled, bool is_swept_value) const {
+    const auto is_swept = [&](const std::string& path) {
+        return !is_swept_value && std::any_of(combinations_.keys.begin(), combinations_.keys.end(),
+                                              [&](const VariedKey& key) { return is_at_or_below(path, key.path); });
+    };
+    const Node* file = filled.is_map() && filled.find("sha256") != nullptr ? filled.find("file") : nullptr;
+    if (is_swept_value && filled.key == "file" && filled.is_scalar() && written.is_scalar()) {
+        written.text = filled.text;
+    } else if (file != nullptr && file->is_scalar() && !is_swept(file->path)) {
+        written.kind = Node::Kind::map;
+        written.set("file", *file);
+        written.set("sha256", *filled.find("sha256"));
+        return;
+    }
+    for (std::size_t index = 0; index < written.children.size(); ++index) {
+        Node& child = written.children[index];
+        if (const Node* same = filled.find(written.is_list() ? std::to_string(index) : child.key);
+            same != nullptr && !is_swept(same->path)) {
+            pin_inputs(child, *same, is_swept_value);
+        }
+    }
+}
+
+std::string Sweep::fingerprint() const {
+    return fingerprint_of(parse_yaml({"sweep", scenario()}));
+}
+
+std::string Sweep::scenario() const {
+    Node document = shared_;
+    document.set("sweep", written_sweep_);
+    return to_yaml(document);
+}
+
+} // namespace lockstep

@@ -1,0 +1,139 @@
+#include "physics/josephson/checks.hpp"
+
+#include "engine/scenario/text.hpp"
+
+#include <algorithm>
+#include <fmt/core.h>
+
+namespace lockstep::josephson {
+namespace {
+
+using Kind = Experiment::Type;
+
+void check_junction(const Point& point, Complaints& complaints) {
+    const auto& gap = point.settings.junction.gap;
+    if (gap && !point.inertia) {
+        complaints.error("model.junction.gap", "a gap needs a capacitance above 0");
+    } else if (gap && gap->width > 2 * gap->voltage) {
+        complaints.error("model.junction.gap.width", "the rise would start under zero volts",
+                         "make it at most twice the voltage");
+    }
+    constexpr double largest = 1e9;
+    const double current = std::max(std::abs(point.bias), std::abs(point.ramp));
+    if (!(point.damping > 1 / largest && point.damping < largest && point.temperature < largest && current < largest)) {
+        complaints.error(
+            "model.junction",
+            fmt::format("in normalised units g is {:.3g}, theta {:.3g} and the bias {:.3g}, which no junction has",
+                        point.damping, point.temperature, point.bias),
+            "check the prefixes of the units");
+    }
+    if (!point.inertia && point.settings.initial.voltage) {
+        complaints.warn("model.initial.voltage",
+                        "an overdamped junction has no voltage of its own, so this is not used");
+    }
+}
+
+void check_drive(const Settings& settings, Complaints& complaints) {
+    int random_phases = 0;
+    for (const auto& [name, signal] : settings.signals) {
+        const std::string path = "model.signals." + name;
+        if (signal.type == SignalSettings::Type::photon && !settings.junction.is_physical()) {
+            complaints.error(path + ".type", "a photon needs a physical junction");
+        }
+        if (signal.from && signal.to && *signal.to <= *signal.from) {
+            complaints.error(path + ".to", "it must be after from");
+        }
+        if (signal.phase.is_random() && ++random_phases == most_random_phases + 1) {
+            complaints.error(path, fmt::format("at most {} signals may have a random phase", most_random_phases));
+        }
+    }
+    for (const auto& [name, source] : settings.noise) {
+        if (source.type == NoiseSettings::Type::levy && settings.junction.is_physical()) {
+            complaints.error("model.noise." + name + ".type", "Levy noise needs a normalised junction");
+        }
+    }
+    if (settings.noise.size() > most_noise_sources) {
+        complaints.error("model.noise", fmt::format("there are {} sources, and the limit is {}", settings.noise.size(),
+                                                    most_noise_sources));
+    }
+}
+
+void check_experiment(const Point& point, Complaints& complaints) {
+    const Settings& settings = point.settings;
+    if (point.is(Kind::iv) && settings.bias && (settings.bias->current != 0 || settings.bias->ramp != 0)) {
+        complaints.error("model.bias", "an I-V curve takes its biases from experiment.currents", "leave out bias");
+    }
+    std::vector<std::string> names;
+    for (const auto& signal : settings.signals) {
+        names.push_back(signal.name);
+    }
+    if (point.is(Kind::detection) && std::count(names.begin(), names.end(), settings.experiment.signal) == 0) {
+        complaints.error("model.experiment.signal", "there is no signal " + in_quotes(settings.experiment.signal),
+                         names.empty() ? "add it under model.signals" : suggestion(settings.experiment.signal, names));
+    }
+    const double siblings = point.task() == Task::forward_flux ? 5
+                            : settings.experiment.up_down      ? 1
+                                                               : double(point.currents.size());
+    if (double(point.trajectories) * siblings > 0x1p32) {
+        complaints.error("model.trajectories",
+                         "a point has at most 2^32 trajectories, over all its currents or ramp nodes");
+    }
+}
+
+bool has_noise(const Point& point) {
+    const auto is_loud = [](const auto& source) { return source.value.deviation > 0 || source.value.scale > 0; };
+    return point.temperature > 0 || std::any_of(point.settings.noise.begin(), point.settings.noise.end(), is_loud);
+}
+
+void check_that_it_ends(const Point& point, Complaints& complaints) {
+    if (point.is(Kind::retrapping) && point.ramp != 0 && point.bias * point.ramp >= 0) {
+        complaints.error("model.bias.ramp", "the bias moves away from zero, so the run may never end",
+                         "reverse the ramp, or give time.end");
+    }
+    const bool slides_to_stop = point.task() == Task::phase_stop && !point.well && point.settings.signals.empty();
+    if (!has_noise(point) && point.ramp == 0 && !slides_to_stop) {
+        complaints.error("time.end", "with no noise, no ramp and no end, the run may never end", "give time.end");
+    }
+}
+
+} // namespace
+
+void check_settings(const Point& point, bool has_end, Complaints& complaints) {
+    check_junction(point, complaints);
+    check_drive(point.settings, complaints);
+    check_experiment(point, complaints);
+    if (!has_end && !point.is(Kind::iv) && !point.is(Kind::detection) && point.task() != Task::forward_flux) {
+        check_that_it_ends(point, complaints);
+    }
+}
+
+double crossover_temperature(const Point& point) {
+    if (!point.settings.junction.is_physical() || !point.inertia || !point.well) {
+        return maths::not_a_number;
+    }
+    return si::planck * std::sqrt(point.well->curvature) /
+           (point.scales.time * maths::square(2 * maths::pi) * si::boltzmann);
+}
+
+void warn_of_regime(const Point& point, Complaints& complaints) {
+    const double kelvin = point.settings.junction.temperature;
+    if (kelvin > 0 && kelvin < crossover_temperature(point)) {
+        complaints.warn("model.junction.temperature",
+                        fmt::format("it is under the crossover temperature of {:.3g} K, where a real junction tunnels; "
+                                    "this model is classical",
+                                    crossover_temperature(point)));
+    }
+    const double barrier = point.well ? point.well->lower().height / point.temperature : 0;
+    if (point.ramp != 0 && !point.is(Kind::retrapping) && barrier < 10) {
+        complaints.warn(
+            "model.bias",
+            fmt::format("the ramp starts at a barrier of {:.2g} kB T, under 10, so the switching depends on "
+                        "where it starts; start at a lower bias",
+                        barrier));
+    }
+    if (point.is_random && point.trajectories == 1) {
+        complaints.warn("model.trajectories", "one noisy trajectory has no error bar");
+    }
+}
+
+} // namespace lockstep::josephson
