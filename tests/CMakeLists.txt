@@ -19,6 +19,13 @@ if(LOCKSTEP_HAS_CUDA)
     target_sources(unit_tests PRIVATE engine/compute/on_gpu.cu)
 endif()
 
+# The manual's worked example is tested like a module, unless it has been copied into physics/.
+if(NOT TARGET lockstep_walk)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/docs/example/physics/walk example)
+    target_include_directories(lockstep_walk PUBLIC ${PROJECT_SOURCE_DIR}/docs/example)
+endif()
+target_link_libraries(unit_tests PRIVATE lockstep_walk)
+
 foreach(module ${LOCKSTEP_BUILT_MODULES})
     add_subdirectory(physics/${module})
     add_test(NAME ${module}_scenarios COMMAND lockstep verify ${PROJECT_SOURCE_DIR}/scenarios/${module} --cost quick)

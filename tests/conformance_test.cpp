@@ -1,5 +1,4 @@
 // What every module must do. Each test runs over the whole list, on the module's starter.
-#include "cli/modules.hpp"
 #include "engine/run/benchmark.hpp"
 #include "output/comparison.hpp"
 #include "output/run_folder.hpp"
@@ -76,7 +75,7 @@ std::set<std::string> names_of(const std::vector<Declaration>& declarations) {
 }
 
 const Module& each_module() {
-    return all_modules()[GENERATE(range(std::size_t(0), all_modules().size()))];
+    return tested_modules()[GENERATE(range(std::size_t(0), tested_modules().size()))];
 }
 
 } // namespace
@@ -105,6 +104,11 @@ TEST_CASE("A module's starter runs with no warning, and gives back what the modu
     }
     CHECK(names_of(outcome.summary.results) == results);
 
+    CHECK(outcome.tables.size() == plan.outputs.tables.size());
+    for (const TableOutput& table : plan.outputs.tables) {
+        CHECK(outcome.tables.at(table.name).size() == table.columns.size());
+    }
+
     auto curves = names_of(plan.outputs.curves);
     for (const SeriesGroup& group : plan.outputs.series) {
         curves.merge(names_of(group.series));
@@ -121,11 +125,12 @@ TEST_CASE("A module's filled-in scenario is read back unchanged, and each of its
     CHECK(plan_of(plan.scenario).fingerprint == plan.fingerprint);
     CHECK(plan_of(module.starter, {"seed=2"}).fingerprint != plan.fingerprint);
     check_help(module.keys);
+    check_help(scenario_shape(tested_modules()));
 }
 
 TEST_CASE("A module's benchmark judges its answer, so that a run cut short counts as wrong") {
     Module module = each_module();
-    module.benchmark.overrides.emplace_back("time.steps=2");
+    module.benchmark.cpu_overrides.emplace_back("time.steps=2");
     const auto plain_run = [](const Plan& plan, Store& store) { return run(plan, store); };
     const Measurement measured = measure_benchmark(module, {Backend::cpu, module.default_precision, 2}, plain_run);
     CHECK(!measured.summary.verdicts.empty());

@@ -79,6 +79,9 @@ public:
         }
     }
 
+    /// Its work is done when a call returns.
+    void wait() const {}
+
 private:
     void* allocate_bytes(std::size_t bytes);
 

@@ -84,7 +84,7 @@ class CudaStepper final : public OnBackend<Cuda, Stepper> {
 public:
     CudaStepper() : OnBackend(Cuda()) {}
 
-    /// Twice as many as the largest kernels keep resident, and as many as the smallest do.
+    /// As many as the plain kernel keeps resident.
     [[nodiscard]] int capacity() const override {
         return backend_.multiprocessors() * blocks_per_multiprocessor(Variant::plain, sizeof(Real) == 4) *
                threads_per_block;

@@ -73,6 +73,9 @@ public:
     }
 
     void prepare(const RunSettings& run, Reading& reading) override {
+        if (points_.empty()) {
+            return;
+        }
         setup_.run = run;
         prepare_setup(setup_, reading);
         if (reading.has_errors()) {

@@ -4,6 +4,7 @@
 #include "engine/compute/machine.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/yaml.hpp"
+#include "physics/walk/module.hpp"
 
 #include <fstream>
 
@@ -16,6 +17,11 @@ public:
 
     void frame(Frame frame) override { outcome_.frames.push_back(std::move(frame)); }
     void curve(const std::string& name, Curve curve) override { outcome_.findings.curves[name] = std::move(curve); }
+
+    void table(const std::string& name, std::vector<Values> columns) override {
+        outcome_.tables[name] = std::move(columns);
+    }
+    void chart(Chart chart) override { outcome_.chart = std::move(chart); }
 
     void samples(std::size_t group, const std::vector<double>& rows) override {
         const auto& series = outputs_.series.at(group).series;
@@ -47,6 +53,15 @@ std::string Scratch::write(const std::string& name, const std::string& contents)
     return (folder_ / name).string();
 }
 
+const std::vector<Module>& tested_modules() {
+    static const std::vector<Module> modules = [] {
+        std::vector<Module> all = all_modules();
+        all.push_back(walk::module());
+        return all;
+    }();
+    return modules;
+}
+
 bool has_gpu() {
     const GpuSearch search = find_gpu();
     if (!search.gpu) {
@@ -59,7 +74,7 @@ Plan plan_of(const std::string& yaml, const Overrides& overrides, const Request&
     Node document = parse_yaml({"test.yaml", yaml});
     apply_overrides(document, overrides);
     Reading reading(std::move(document), {});
-    return read_plan(reading, all_modules(), request);
+    return read_plan(reading, tested_modules(), request);
 }
 
 std::string refusal(const std::function<void()>& work) {

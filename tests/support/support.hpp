@@ -32,6 +32,9 @@ private:
     std::filesystem::path folder_;
 };
 
+/// Those of the program, and the manual's example.
+const std::vector<Module>& tested_modules();
+
 /// Whether there is a GPU. If not, it says why, and the test command shows the test as skipped.
 bool has_gpu();
 
@@ -47,6 +50,8 @@ struct Outcome {
     Summary summary;
     Findings findings;
     std::vector<Frame> frames;
+    std::map<std::string, std::vector<Values>> tables;
+    Chart chart;
 
     [[nodiscard]] std::vector<double> field(const std::string& name, int frame = -1) const;
     [[nodiscard]] double result(const std::string& name) const { return findings.result(name); }

@@ -113,8 +113,8 @@ struct Drive {
                                       const Work& work) {
         const Ensemble& ensemble = work.ensembles[lane.ensemble];
         for (int index = 0; index < ensemble.signals.count; ++index) {
-            add_signal(work.signals[ensemble.signals.first + index], phases, work, block.start + 4 * first_group,
-                       groups, currents.data());
+            add_signal(currents, work.signals[ensemble.signals.first + index], phases, work,
+                       block.start + 4 * first_group, group_count());
         }
         for (int index = 0; index < ensemble.noise.count; ++index) {
             const NoiseSource source = work.noise[ensemble.noise.first + index];
@@ -127,6 +127,9 @@ struct Drive {
     }
 
 private:
+    /// With one group the loops over it vanish, and the arrays stay in registers.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE int group_count() const { return MostGroups == 1 ? 1 : groups; }
+
     /// A jump takes two words. The second comes from a counter with its top bit set, which no step reaches.
     LOCKSTEP_HOST_DEVICE void add_levy(const NoiseSource& source, PhiloxWords counter, std::uint32_t number,
                                        std::uint64_t seed) {
@@ -136,7 +139,7 @@ private:
         std::array<std::uint32_t, 4 * MostGroups> weights;
         fill(angles, [&](int group) { return words_of(counter, group, number, seed); });
         fill(weights, [&](int group) { return words_of(twin, group, number, seed); });
-        for (int index = 0; index < 4 * groups; ++index) {
+        for (int index = 0; index < 4 * group_count(); ++index) {
             jumps[index] += stable_variate(angles[index], weights[index], float(source.index), float(source.log_scale),
                                            log_largest);
         }
@@ -150,7 +153,7 @@ private:
             return normals<maths::Fastest<Real>>(words_of(counter, group, number, seed));
         });
         auto value = Real(kept);
-        for (int index = 0; index < 4 * groups; ++index) {
+        for (int index = 0; index < 4 * group_count(); ++index) {
             const auto step = Real(4 * first_group + index);
             const Real before = value;
             if (step >= block.limits.first && step < block.limits.last) {
@@ -164,7 +167,7 @@ private:
     template <class Array, class OfGroup>
     LOCKSTEP_HOST_DEVICE void fill(Array& array, const OfGroup& of_group) const {
         const int first = first_group;
-        const int count = groups;
+        const int count = group_count();
         for (int group = 0; group < count; ++group) {
             const auto four = of_group(first + group);
             LOCKSTEP_UNROLL

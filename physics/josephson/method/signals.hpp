@@ -21,13 +21,10 @@ LOCKSTEP_HOST_DEVICE DrawnPhases draw_phases(const Lane& lane, const Work& work)
     return phases;
 }
 
-/// The share of the step round `time + index` in which a signal is on. A plain test of the time would change the area
-/// of a short pulse by up to one step.
-template <class Real>
-LOCKSTEP_HOST_DEVICE Real share_on(const Signal& signal, double time, int index) {
-    const auto from = Real(maths::clamp(signal.from - time, -8.0, 8.0));
-    const auto to = Real(maths::clamp(signal.to - time, -8.0, 8.0));
-    return maths::max(maths::min(Real(index) + Real(0.5), to) - maths::max(Real(index) - Real(0.5), from), Real(0));
+/// The share of the step round `time` in which a signal is on. A plain test of the time would change the area of a
+/// short pulse by up to one step.
+LOCKSTEP_HOST_DEVICE double share_on(const Signal& signal, double time) {
+    return maths::max(maths::min(time + 0.5, signal.to) - maths::max(time - 0.5, signal.from), 0.0);
 }
 
 template <class Real>
@@ -76,47 +73,57 @@ LOCKSTEP_OUT_OF_LINE double formula_value(const Signal& signal, const double* nu
 }
 
 template <class Real, class Shape>
-LOCKSTEP_HOST_DEVICE void add_shape(const Signal& signal, double start, int groups, Real* currents,
-                                    const Shape& shape) {
-    const bool is_whole = signal.from <= start - 0.5 && signal.to >= start + 4 * groups;
-    const auto amplitude = Real(signal.amplitude);
+LOCKSTEP_HOST_DEVICE void tabulate(Real* values, double start, int groups, const Shape& shape) {
     for (int group = 0; group < groups; ++group) {
-        const double time = start + 4 * group;
         LOCKSTEP_UNROLL
         for (int index = 0; index < 4; ++index) {
-            const Real value = amplitude * shape(time, index);
-            currents[4 * group + index] += is_whole ? value : value * share_on<Real>(signal, time, index);
+            values[4 * group + index] = shape(start + 4 * group, index);
         }
     }
 }
 
-/// Adds a signal at the times `start`, `start + 1`, ... to so many groups of four currents.
+/// A signal over its amplitude, at the times `start`, `start + 1`, ..., for so many groups of four.
 template <class Real>
-LOCKSTEP_HOST_DEVICE void add_signal(const Signal& listed, const DrawnPhases& phases, const Work& work, double start,
-                                     int groups, Real* currents) {
-    if (start + 4 * groups <= listed.from || start - 0.5 >= listed.to) {
-        return;
-    }
-    const Signal signal = listed; // a copy, which the compiler knows that `currents` does not overlap
-    const double turns = signal.phase_slot >= 0 ? phases[signal.phase_slot] : signal.phase.location * (0.5 / maths::pi);
-    const auto add = [&](const auto& shape) { add_shape(signal, start, groups, currents, shape); };
+LOCKSTEP_HOST_DEVICE void tabulate_shape(Real* values, const Signal& signal, double turns, const Work& work,
+                                         double start, int groups) {
+    const auto fill = [&](const auto& shape) { tabulate(values, start, groups, shape); };
     switch (signal.shape) {
     case Signal::Shape::constant:
-        return add([](double, int) { return Real(1); });
+        return fill([](double, int) { return Real(1); });
     case Signal::Shape::sine:
-        return add([&](double time, int index) { return carrier<Real>(signal, turns, time, index); });
+        return fill([&](double time, int index) { return carrier<Real>(signal, turns, time, index); });
     case Signal::Shape::gaussian:
-        return add([&](double time, int index) { return envelope<Real>(signal, time, index); });
+        return fill([&](double time, int index) { return envelope<Real>(signal, time, index); });
     case Signal::Shape::packet:
-        return add([&](double time, int index) {
+        return fill([&](double time, int index) {
             return envelope<Real>(signal, time, index) * carrier<Real>(signal, turns, time, index);
         });
     case Signal::Shape::table:
-        return add([&](double time, int index) { return Real(table_value(signal, work.numbers, time + index)); });
-    case Signal::Shape::formula:
-        return add([&](double time, int index) {
-            return Real(formula_value(listed, work.numbers, work.programs, time + index));
+        return fill([&](double time, int index) { return Real(table_value(signal, work.numbers, time + index)); });
+    default:
+        return fill([&](double time, int index) {
+            return Real(formula_value(signal, work.numbers, work.programs, time + index));
         });
+    }
+}
+
+template <class Real, std::size_t Length>
+LOCKSTEP_HOST_DEVICE void add_signal(std::array<Real, Length>& currents, const Signal& signal,
+                                     const DrawnPhases& phases, const Work& work, double start, int groups) {
+    if (start + 4 * groups <= signal.from || start - 0.5 >= signal.to) {
+        return;
+    }
+    std::array<Real, Length> values;
+    const double turns = signal.phase_slot >= 0 ? phases[signal.phase_slot] : signal.phase.location * (0.5 / maths::pi);
+    tabulate_shape(values.data(), signal, turns, work, start, groups);
+    if (signal.from > start - 0.5 || signal.to < start + 4 * groups) {
+        for (int index = 0; index < 4 * groups; ++index) {
+            values[index] *= Real(share_on(signal, start + index));
+        }
+    }
+    const auto amplitude = Real(signal.amplitude);
+    for (int index = 0; index < 4 * groups; ++index) {
+        currents[index] += amplitude * values[index];
     }
 }
 

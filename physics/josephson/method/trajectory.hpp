@@ -20,8 +20,7 @@ LOCKSTEP_HOST_DEVICE double current_of(const Lane& lane, const Work& work, Featu
     if (features.driven) {
         const DrawnPhases phases = draw_phases(lane, work);
         for (int index = 0; index < ensemble.signals.count; ++index) {
-            add_signal(work.signals[ensemble.signals.first + index], phases, work, double(lane.step), 1,
-                       currents.data());
+            add_signal(currents, work.signals[ensemble.signals.first + index], phases, work, double(lane.step), 1);
         }
         for (const double noise : lane.coloured) {
             currents[0] += noise;

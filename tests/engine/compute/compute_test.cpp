@@ -39,11 +39,43 @@ TEMPLATE_TEST_CASE("The portable functions are within a few roundings of libm's"
         const long double angle = 2 * std::numbers::pi_v<long double> * (x - std::rint(x));
         worst = std::max({worst, std::abs(maths::portable::exp(x) / expl(x) - 1),
                           std::abs(maths::portable::inverse_cbrt(positive_x) * cbrtl(positive_x) - 1),
+                          std::abs(maths::portable::log(positive_x) - logl(positive_x)) /
+                              std::max(1e-30L, std::abs(logl(positive_x))),
+                          std::abs(maths::portable::sine(x) - sinl(angle)),
                           std::abs(maths::portable::phasor(x).cos - cosl(angle)),
                           std::abs(maths::portable::phasor(x).sin - sinl(angle))});
     }
     CHECK(worst < 2 * rounding);
     CHECK(maths::portable::exp(TestType(0)) == 1);
+}
+
+TEST_CASE("Normals are Box and Muller's transform of the words") {
+    for (const std::uint32_t word : {0U, 1U, 0x12345678U, 0x80000000U, 0xC0000000U, 0xFFFF0000U}) {
+        const auto drawn = normals<maths::Portable>({word, 0x9abcdef0, 0x55555555, word});
+        const double radius = std::sqrt(-2 * std::log(unit_interval(word)));
+        CHECK(drawn[0] == Approx(radius * std::cos(2 * maths::pi * unit_interval(0x9abcdef0))).margin(1e-5));
+        CHECK(drawn[3] ==
+              Approx(std::sqrt(2 * std::log(3)) * std::sin(2 * maths::pi * unit_interval(word))).margin(1e-5));
+    }
+}
+
+TEST_CASE("Stable variates have the characteristic function exp(-|k|^index), and are finite for any word") {
+    const float index = GENERATE(0.3F, 1.0F, 1.5F, 2.0F);
+    constexpr int count = 40'000;
+    std::array<double, 3> sums{};
+    for (std::uint32_t draw = 0; draw < count; ++draw) {
+        const PhiloxWords words = philox({draw, 0, 0, 0}, 1);
+        const double value = stable_variate(words[0], words[1], index, 0, 80);
+        sums = {sums[0] + std::cos(0.4 * value), sums[1] + std::cos(1.3 * value), sums[2] + std::sin(value)};
+    }
+    const double four_errors = 4 * std::sqrt(0.5 / count);
+    CHECK(sums[0] / count == Approx(std::exp(-std::pow(0.4, index))).margin(four_errors));
+    CHECK(sums[1] / count == Approx(std::exp(-std::pow(1.3, index))).margin(four_errors));
+    CHECK(sums[2] / count == Approx(0).margin(four_errors));
+    for (const std::uint32_t first : {0U, ~0U}) {
+        CHECK(std::abs(stable_variate(first, 0, index, 0, 20)) < 5e8);
+        CHECK(std::abs(stable_variate(first, ~0U, index, 0, 20)) < 5e8);
+    }
 }
 
 TEST_CASE("The probit gives the tabulated quantiles") {

@@ -2,15 +2,14 @@
 
 #include "engine/compute/arrays.hpp"
 #include "engine/compute/bytecode.hpp"
-#include "engine/compute/philox.hpp"
-#include "engine/compute/portable_maths.hpp"
+#include "engine/compute/variates.hpp"
 
 namespace lockstep::test {
 
 /// What the functions that both back ends share give for one argument.
 struct Evaluations {
     PhiloxWords words;
-    std::array<double, 8> portable;
+    std::array<double, 14> portable;
     double formula;
 };
 
@@ -23,9 +22,12 @@ std::vector<Evaluations> evaluate_on(Backend& backend, const std::vector<bytecod
         using namespace maths::portable;
         const double x = 0.013 * (index + 1);
         const auto single = float(x);
-        results[index] = {philox({std::uint32_t(index), 1, 2, 3}, 0x0123456789abcdef),
+        const PhiloxWords words = philox({std::uint32_t(index), 1, 2, 3}, 0x0123456789abcdef);
+        results[index] = {words,
                           {exp(-x), inverse_cbrt(x), phasor(x).cos, phasor(x).sin, exp(-single), inverse_cbrt(single),
-                           phasor(single).cos, phasor(single).sin},
+                           phasor(single).cos, phasor(single).sin, maths::portable::log(x),
+                           maths::portable::log(single), sine(x), sine(single), normals<maths::Portable>(words)[1],
+                           stable_variate(words[0], words[1], 1.5F, 0, 30)},
                           bytecode::evaluate(program, length, &x)};
     });
     return download(backend, results, count);

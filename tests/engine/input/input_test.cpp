@@ -119,4 +119,37 @@ TEST_CASE("A profile is linear in x, in either order, and the same for every y")
     CHECK_HOLDS(refusal([&] { sampled("p.csv", contents, ", unit: ft", {1, 2, 2}, {}); }), "the scenario says ft");
 }
 
+TEST_CASE("Bare samples may stand in one column or one line") {
+    const Scratch scratch;
+    const auto samples = [&](const std::string& text) {
+        return read_samples(scratch.write("s.txt", text)).values_in(0, "A", "mA");
+    };
+    const std::vector expected{0.0, 0.0005, -0.002};
+    for (const char* text : {"0\n0.5\n-2\n", "0 0.5 -2", "0,0.5,-2\r\n", "0;0,5;-2", "0\n0,5\n-2\n", "0,\n0.5,\n-2,\n",
+                             "# a pulse\ncurrent [mA]\n0\n0.5 # top\n\n-2\n"}) {
+        INFO(text);
+        CHECK(samples(text) == expected);
+    }
+    CHECK_HOLDS(refusal([&] { samples("0\nNaN\n1\n"); }), "s.txt:2: expected a number");
+    CHECK_HOLDS(refusal([&] { samples("0 1\n1 2\n"); }), "s.txt:1: expected bare samples");
+    CHECK_HOLDS(refusal([&] { samples("time,current\n0,1\n1,2\n"); }), "s.txt:2: expected bare samples");
+    CHECK_HOLDS(refusal([&] { samples("current [uA]\n1\n2\n"); }), "the file gives its unit as uA");
+}
+
+TEST_CASE("A column of times is in seconds unless its heading says otherwise") {
+    const Scratch scratch;
+    const auto [heading, seconds] = GENERATE(table<std::string, double>({{"time", 2},
+                                                                         {"times", 2},
+                                                                         {"second", 2},
+                                                                         {"t [ns]", 2e-9},
+                                                                         {"Time (us)", 2e-6},
+                                                                         {"t/ps", 2e-12},
+                                                                         {"time_ms", 2e-3}}));
+    const Table table = read_table(scratch.write("t.csv", heading + ",A,b [V]\n0,1,2\n2,3,4\n"));
+    CHECK(table.seconds_in(0)[1] == Approx(seconds).epsilon(1e-14));
+    CHECK(table.find_column("B") == 2);
+    CHECK(table.find_column("2") == 1);
+    CHECK_HOLDS(refusal([&] { static_cast<void>(table.find_column("c")); }), "there is no column \"c\"");
+}
+
 } // namespace lockstep::test

@@ -10,7 +10,7 @@ namespace {
 class Ramp final : public Problem, public Simulation {
 public:
     [[nodiscard]] Outputs outputs() const override {
-        return {{}, {{{"time", "s"}, {{"ramp", "m"}}}}, {}, {{"ten", "m"}, {"never", "m"}, {"level", "dBm"}}};
+        return {{}, {{{"time", "s"}, {{"ramp", "m"}}}}, {}, {{"ten", "m"}, {"never", "m"}, {"level", "dBm"}}, {}};
     }
     [[nodiscard]] Memory memory(Backend /*backend*/, const RunSettings& /*settings*/) const override { return {}; }
     void prepare(const RunSettings& settings, Reading& /*reading*/) override { end_ = settings.end; }

@@ -5,7 +5,8 @@ namespace lockstep::test {
 namespace {
 
 double value_of(const std::string& text, const std::string& unit) {
-    return read_quantity(Node::scalar(text), unit, Reading({}, {}));
+    Node node = Node::scalar(text);
+    return read_quantity(node, unit, Reading({}, {}));
 }
 
 } // namespace
