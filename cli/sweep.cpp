@@ -79,6 +79,13 @@ private:
         Reading reading = rows_[row] ? Reading(read_yaml(own.scenario()), own.folder) : sweep_.reading_of(row);
         apply_overrides(reading.document(), record_.changes);
         const Plan plan = read_plan(reading, all_modules(), request_);
+        for (const auto& [file, hash] : reading.hashes()) {
+            if (const auto known = record_.inputs.find(file.string());
+                known != record_.inputs.end() && known->second != hash) {
+                throw InputError(file.string() + " has changed since the sweep began",
+                                 "restore it, or run a new sweep");
+            }
+        }
         require_disk(disk_needed(plan), own);
         if (!rows_[row]) {
             remove_run(own);
@@ -101,22 +108,22 @@ private:
             }
             warn_of_misses(*rows_[row], name + ": ");
         } catch (const std::exception& error) {
-            rows_[row] = Summary();
-            rows_[row]->status = Status::failed;
+            rows_[row] = earlier_summary(row).value_or(Summary());
+            if (rows_[row]->status != Status::finished) { // or it could not be extended, and is as it was
+                rows_[row]->status = Status::failed;
+            }
+            ++failures_;
             rows_[row]->failure = failure_message(error);
             report_failure(RunFailure(name + " failed: " + rows_[row]->failure));
         }
     }
 
     [[nodiscard]] int conclude() const {
-        const auto count = [&](Status status) {
-            return std::count_if(rows_.begin(), rows_.end(),
-                                 [&](const auto& row) { return row && row->status == status; });
-        };
-        const std::string tally =
-            fmt::format("{} of {} rows are finished{}", count(Status::finished), rows_.size(),
-                        count(Status::failed) > 0 ? fmt::format(", and {} failed", count(Status::failed)) : "");
-        if (stop_signal() != 0 && std::size_t(count(Status::finished)) < rows_.size()) {
+        const auto finished = std::count_if(rows_.begin(), rows_.end(),
+                                            [](const auto& row) { return row && row->status == Status::finished; });
+        const std::string tally = fmt::format("{} of {} rows are finished{}", finished, rows_.size(),
+                                              failures_ > 0 ? fmt::format(", and {} failed", failures_) : "");
+        if (stop_signal() != 0) {
             print_line(fmt::format("Stopped; {}. To go on: lockstep resume {}", tally, shell_word(layout_.folder)));
             return signalled + stop_signal();
         }
@@ -125,7 +132,7 @@ private:
             print_table({{layout_.table().string(), "the swept values, status and results of each row"},
                          {(layout_.folder / "row_*").string(), "a run folder for each row"}});
         }
-        return count(Status::failed) > 0 ? failed : done;
+        return failures_ > 0 ? failed : done;
     }
 
     const Sweep& sweep_;
@@ -135,6 +142,7 @@ private:
     Request request_;
     std::vector<std::optional<Summary>> rows_;
     bool has_started_ = false;
+    int failures_ = 0;
 };
 
 bool sets_end(const std::string& path) {

@@ -15,7 +15,8 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 SweepRecord record_from(const Json& json) {
-    SweepRecord record{json.at("title"), json.at("physics"), json.at("fingerprint"), {}, json.at("changes")};
+    SweepRecord record{json.at("title"),  json.at("physics"), json.at("fingerprint"), {},
+                       json.at("inputs"), json.at("changes")};
     for (const Json& key : json.at("keys")) {
         record.keys.push_back({{key.at("path"), key.at("unit")}, {}});
         for (const Json& value : key.at("values")) {
@@ -66,7 +67,7 @@ std::string outcome_cells(const std::optional<Summary>& row, const ResultColumns
 void write_manifest(const SweepLayout& layout, const SweepRecord& record) {
     Json json{{"format", stored_format},   {"version", LOCKSTEP_VERSION},       {"title", record.title},
               {"physics", record.physics}, {"fingerprint", record.fingerprint}, {"rows", record.rows()},
-              {"changes", record.changes}};
+              {"inputs", record.inputs},   {"changes", record.changes}};
     for (const SweepRecord::Key& key : record.keys) {
         Json values = Json::array();
         for (const SweepRecord::Value& value : key.values) {

@@ -11,6 +11,10 @@ namespace lockstep {
 template <class T>
 using HostView = std::shared_ptr<const T[]>; // NOLINT(modernize-avoid-c-arrays)
 
+/// Advises the system that a new block of host memory will be filled. With small pages that takes far longer than a
+/// copy.
+void prefer_huge_pages(void* block, std::size_t bytes);
+
 /// A new array of the back end with these values, each converted to T.
 template <class T, class Backend, class From>
 T* array_of(Backend& backend, const std::vector<From>& values) {

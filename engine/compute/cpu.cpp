@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <cstdlib>
+#include <exception>
 #include <new>
 #include <sys/mman.h>
 
@@ -11,6 +12,8 @@
 
 namespace lockstep {
 namespace {
+
+constexpr std::size_t page = 4096;
 
 /// While it lives, this thread takes denormal numbers for zero. On x86 each would cost a hundred cycles.
 class FlushDenormals {
@@ -40,8 +43,14 @@ struct alignas(64) Share {
 
 } // namespace
 
+void prefer_huge_pages(void* block, std::size_t bytes) {
+    constexpr std::size_t huge_page = 1 << 21;
+    if (std::align(page, huge_page, block, bytes) != nullptr) {
+        madvise(block, bytes / page * page, MADV_HUGEPAGE); // only advice, so a refusal changes nothing
+    }
+}
+
 void* Cpu::allocate_bytes(std::size_t bytes) {
-    constexpr std::size_t page = 4096;
     constexpr std::size_t cache_line = 64;
     // Arrays start at different offsets within a page, or the same element of each would fight for one cache set.
     const std::size_t stagger = blocks_.size() * 5 * cache_line % page;
@@ -51,7 +60,7 @@ void* Cpu::allocate_bytes(std::size_t bytes) {
         throw std::bad_alloc();
     }
     std::align(page, bytes + stagger, aligned, room);
-    madvise(aligned, bytes / page * page, MADV_HUGEPAGE); // only advice, so a refusal changes nothing
+    prefer_huge_pages(aligned, bytes);
     allocated_bytes_ += bytes;
     return static_cast<char*>(aligned) + stagger;
 }
@@ -71,14 +80,24 @@ void Cpu::for_each_task(int count, const std::function<void(int, int)>& body) co
         shares[worker].next = int(std::int64_t(count) * worker / workers);
         shares[worker].end = int(std::int64_t(count) * (worker + 1) / workers);
     }
+    std::vector<std::exception_ptr> failures(workers);
 #pragma omp parallel for num_threads(threads_) schedule(static, 1)
     for (int worker = 0; worker < workers; ++worker) {
         [[maybe_unused]] const FlushDenormals flush;
         for (int offset = 0; offset < workers; ++offset) {
             Share& share = shares[(worker + offset) % workers];
             for (int task = share.next++; task < share.end; task = share.next++) {
-                body(task, worker);
+                try {
+                    body(task, worker);
+                } catch (...) {
+                    failures[worker] = std::current_exception();
+                }
             }
+        }
+    }
+    for (const std::exception_ptr& failure : failures) {
+        if (failure) {
+            std::rethrow_exception(failure);
         }
     }
 }

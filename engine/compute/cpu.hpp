@@ -68,7 +68,7 @@ public:
     }
 
     /// Shares tasks among the threads, with denormals flushed to zero. `worker` is below `threads()`, and no two tasks
-    /// with the same one run at once, so it can pick a scratch buffer. A task must not throw.
+    /// with the same one run at once, so it can pick a scratch buffer. If tasks throw, one exception is passed on.
     void for_each_task(int count, const std::function<void(int task, int worker)>& body) const;
 
     /// Does `work` so many times, or until it has set `*idle`.

@@ -53,6 +53,7 @@ public:
     template <class T>
     HostView<T> view(const T* array, std::size_t count) const {
         std::shared_ptr<T[]> values = std::make_unique_for_overwrite<T[]>(count);
+        prefer_huge_pages(values.get(), count * sizeof(T));
         copy(values.get(), array, count * sizeof(T));
         return values;
     }

@@ -20,14 +20,14 @@ struct RandomValue {
 
 /// Draws until the value is within its bounds, with the same bits on every back end. The first word of the counter
 /// counts the tries, and the other three name the item. The scenario reader refuses bounds that few draws would meet.
-LOCKSTEP_HOST_DEVICE double draw(const RandomValue& value, std::array<std::uint32_t, 3> item, std::uint64_t seed) {
+LOCKSTEP_HOST_DEVICE double draw(const RandomValue& value, std::array<std::uint32_t, 3> item, const PhiloxKey& key) {
     using Law = RandomValue::Law;
     using maths::portable::phasor;
     if (!value.is_random()) {
         return value.location;
     }
     for (std::uint32_t attempt = 0;; ++attempt) {
-        const PhiloxWords words = philox({attempt, item[0], item[1], item[2]}, seed);
+        const PhiloxWords words = philox({attempt, item[0], item[1], item[2]}, key);
         double standard = unit_interval(words[0]);
         if (value.law != Law::uniform) { // Box and Muller's transform
             standard = std::sqrt(-2 * maths::portable::log(standard)) * phasor(unit_interval(words[1])).cos;

@@ -20,7 +20,8 @@ struct SweepRecord {
     std::string physics;
     std::string fingerprint; ///< of the stored scenario
     std::vector<Key> keys;
-    std::vector<std::string> changes; ///< each `--set` of a later `resume`, which holds for all rows
+    std::map<std::string, std::string> inputs; ///< the hash of each file that a row reads
+    std::vector<std::string> changes;          ///< each `--set` of a later `resume`, which holds for all rows
 
     [[nodiscard]] std::size_t rows() const { return keys.front().values.size(); }
 };

@@ -136,6 +136,9 @@ SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& requ
             record.title = row == 0 ? plan.title : record.title;
             record.physics = plan.module->name;
             note_row(row, reading.document(), record);
+            for (const auto& [file, hash] : reading.hashes()) {
+                record.inputs[file.string()] = hash;
+            }
             visit(row, plan);
         } catch (const InputError& error) {
             errors.add(name, error.what());

@@ -142,6 +142,7 @@ void put_value(Node& root, const std::string& path, Node value, const Place& key
         root.erase(key);
     } else {
         value.overridden = target.overridden.empty() ? target.text : target.overridden;
+        value.was_set = true;
         value.key = target.key;
         value.key_place = key_place;
         value.set_path(target.path);

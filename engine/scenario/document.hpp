@@ -36,6 +36,7 @@ struct Node {
     std::vector<Node> children;      ///< of a list or a map
     std::string overridden;          ///< the text that a `--set` replaced
     std::optional<Quantity> meaning; ///< what a key that takes a number has read here, in its own unit
+    bool was_set = false;            ///< by `--set` or a sweep
     bool quoted = false;
     bool on_one_line = false;
     Place place;

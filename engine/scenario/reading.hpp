@@ -45,6 +45,8 @@ public:
     /// Where the hash of an input is kept, so that a file which is named many times is hashed once. It starts empty.
     std::string& hash_of(const std::filesystem::path& file) { return hashes_[file]; }
 
+    [[nodiscard]] const std::map<std::filesystem::path, std::string>& hashes() const { return hashes_; }
+
     /// Notes that an error is this build's fault, not the scenario's.
     void note_missing_library(const std::string& name) { missing_library_ = name; }
     [[nodiscard]] const std::string& missing_library() const { return missing_library_; }

@@ -131,7 +131,8 @@ std::vector<Node> listed_values(Node& node, Reading& reading) {
 
 Type<std::vector<double>> quantities(const std::string& unit) {
     return {value_list_shape(quantity(unit).shape), [unit](Node& node, std::vector<double>& values, Reading& reading) {
-                for (Node& value : listed_values(node, reading)) {
+                std::vector<Node> listed = listed_values(node, reading);
+                for (Node& value : node.is_list() ? node.children : listed) {
                     value.path = value.path.empty() ? node.path : value.path;
                     const auto read = [&] { values.push_back(read_quantity(value, unit, reading)); };
                     if (!reading.attempt(value, read) && node.is_map()) {

@@ -90,7 +90,8 @@ void check_that_it_ends(const Point& point, Complaints& complaints) {
         complaints.error("model.bias.ramp", "the bias moves away from zero, so the run may never end",
                          "reverse the ramp, or give time.end");
     }
-    const bool slides_to_stop = point.task() == Task::phase_stop && !point.well && point.settings.signals.empty();
+    const bool slides_to_stop = point.task() == Task::phase_stop && point.settings.signals.empty() &&
+                                !point.washboard.well_nearest(0, point.bias * (1 - 1e-9));
     if (!has_noise(point) && point.ramp == 0 && !slides_to_stop) {
         complaints.error("time.end", "with no noise, no ramp and no end, the run may never end", "give time.end");
     }
@@ -133,6 +134,30 @@ void warn_of_regime(const Point& point, Complaints& complaints) {
     }
     if (point.is_random && point.trajectories == 1) {
         complaints.warn("model.trajectories", "one noisy trajectory has no error bar");
+    }
+}
+
+void warn_of_voltages(const Point& point, double current, Complaints& complaints) {
+    const Units in = point.settings.units();
+    const double slip = 2 * maths::pi * point.damping;
+    if (point.is(Kind::iv) && point.damping > 1 && point.average() < 100 * slip) {
+        complaints.warn(
+            "model.experiment.average",
+            fmt::format("it holds under 100 slips of the phase, which take {} or more each, so the voltages are rough; "
+                        "make it longer, or set the capacitance to 0",
+                        readable(slip * point.scales.time, in.time, 2)));
+    }
+    if (point.task() != Task::voltage_stop || point.ramp != 0) {
+        return;
+    }
+    const double running = point.running_speed(current) * point.scales.voltage;
+    if (point.is(Kind::retrapping) && !point.well) {
+        complaints.warn("model.bias", "there is no well at this bias, so the junction may never be trapped");
+    } else if (point.settings.experiment.stop.level > running) {
+        complaints.warn("model.experiment.stop.level",
+                        fmt::format("it is above the {} of a running junction, so the stop may {}",
+                                    readable(running, in.voltage, 3),
+                                    point.is(Kind::retrapping) ? "come at once" : "never come"));
     }
 }
 

@@ -29,6 +29,9 @@ void check_settings(const Point& point, bool has_end, Complaints& complaints);
 /// Warns where the model, or the way in which it is run, may not give what the user wants.
 void warn_of_regime(const Point& point, Complaints& complaints);
 
+/// Warns where a voltage cannot be reached, or cannot be measured well. `current` is the most that drives the junction.
+void warn_of_voltages(const Point& point, double current, Complaints& complaints);
+
 /// Where quantum tunnelling takes over from thermal escape, in kelvin; NaN if that is not defined.
 double crossover_temperature(const Point& point);
 

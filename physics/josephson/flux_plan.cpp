@@ -59,6 +59,13 @@ std::vector<double> ramp_nodes(const Point& point, Complaints& complaints) {
     return biases;
 }
 
+/// In kB T: what has to be climbed on one side, which is less than the barrier if the stop comes first.
+double climb_to(const Barrier& barrier, const Well& well, const Ensemble& ensemble, const Point& point) {
+    const double phase = std::clamp(barrier.top, ensemble.lower, ensemble.upper);
+    return (point.washboard.potential(phase, ensemble.bias) - point.washboard.potential(well.minimum, ensemble.bias)) /
+           point.temperature;
+}
+
 } // namespace
 
 std::vector<double> flux_biases(const Point& point, Complaints& complaints) {
@@ -80,6 +87,14 @@ void set_flux_levels(Ensemble& ensemble, const Point& point, Complaints& complai
                          barrier > lowest_barrier ? "" : "use method: direct");
         return;
     }
+    const double climb = climb_to(well.lower(), well, ensemble, point);
+    const double other_climb = climb_to(well.higher(), well, ensemble, point);
+    if (climb <= lowest_barrier || other_climb < climb - 1e-6) {
+        complaints.error("model.experiment.stop",
+                         fmt::format("a threshold lies only {:.3g} kB T up the well, which forward flux cannot follow",
+                                     std::min(climb, other_climb)),
+                         "put it beyond the barrier, or use method: direct");
+    }
     if (side * point.ramp < 0) {
         complaints.error(method, "the ramp is so slow that junctions switch before it has tilted the well");
     }
@@ -91,12 +106,10 @@ void set_flux_levels(Ensemble& ensemble, const Point& point, Complaints& complai
     ensemble.last_stage = int(std::ceil(barrier)) - level_of_leaving;
     ensemble.start_phase = {RandomValue::Law::constant, well.minimum};
 
-    if (const double share = std::exp(barrier - well.higher().height / point.temperature); share > 0.02) {
-        complaints.warn(
-            method,
-            fmt::format(
-                "forward flux follows escape over the lower barrier; the other adds up to {:.0f} % to the true rate",
-                100 * share));
+    if (const double share = std::exp(climb - other_climb); share > 0.02) {
+        complaints.warn(method, fmt::format("forward flux follows escape over the lower barrier; the other side adds "
+                                            "about {:.0f} % to the true rate",
+                                            100 * share));
     }
     const double stop = side > 0 ? ensemble.upper : ensemble.lower;
     if (side * (stop - point.washboard.well_holding(well.lower().top + side * 1e-6, ensemble.bias)->minimum) > 1e-6) {

@@ -17,6 +17,7 @@ struct alignas(64) Columns {
     template <class T, int Rows>
     using Table = std::array<std::array<T, bundle_width>, Rows>;
 
+    Of<Anchor> anchor;
     Of<Motion> motion;
     Of<Ramp> ramp;
     Of<Bath> bath;
@@ -30,6 +31,7 @@ struct alignas(64) Columns {
     Table<Real, longest_block> jumps;
 
     void set(int lane, const Block<Real>& block, Features features) {
+        anchor.set(lane, block.anchor);
         motion.set(lane, block.motion);
         ramp.set(lane, block.ramp);
         bath.set(lane, block.junction.bath);
@@ -55,11 +57,11 @@ struct alignas(64) Columns {
 };
 
 template <class Real>
-void draw_thermal(Columns<Real>& columns, int lanes, int group, std::uint64_t seed) {
-    for_each_lane(0, lanes, [&columns, group, seed](int lane) {
+void draw_thermal(Columns<Real>& columns, int lanes, int group, const PhiloxKey& key) {
+    for_each_lane(0, lanes, [&columns, group, key](int lane) {
         const auto& counters = columns.counters;
         const PhiloxWords counter{counters[0][lane], counters[1][lane], counters[2][lane], counters[3][lane]};
-        const auto four = normals<maths::Portable>(words_of(counter, group, 0, seed));
+        const auto four = normals<maths::Portable>(words_of(counter, group, 0, key));
         columns.thermal[0][lane] = four[0];
         columns.thermal[1][lane] = four[1];
         columns.thermal[2][lane] = four[2];
@@ -82,8 +84,8 @@ void step_group(Columns<Real>& columns, int lanes, int group, bool driven) {
             const Push<Real> push{columns.ramp[lane].at(first, Real(index)) + columns.currents[row][lane],
                                   columns.thermal[index][lane], columns.jumps[row][lane]};
             const Junction<Real> junction = columns.junction(lane, std::make_index_sequence<highest_order - 1>());
-            columns.motion.set(lane, limited_step(columns.motion[lane], first + Real(index), push, junction,
-                                                  columns.limits[lane], columns.level[lane], features));
+            columns.motion.set(lane, limited_step(columns.motion[lane], columns.anchor[lane], first + Real(index), push,
+                                                  junction, columns.limits[lane], columns.level[lane], features));
         });
     }
 }
@@ -151,7 +153,7 @@ private:
         const int lanes = maths::parts_to_cover(live_, vector_width) * vector_width;
         for (int group = 0; group < groups; ++group) {
             if (work.features.thermal) {
-                draw_thermal(columns_, lanes, group, work.seed);
+                draw_thermal(columns_, lanes, group, work.key);
             }
             step_lanes(columns_, lanes, group, work.features.driven);
         }

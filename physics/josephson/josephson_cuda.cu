@@ -8,6 +8,9 @@ namespace {
 
 constexpr unsigned threads_per_block = 128;
 
+/// About 20 ms. Warps get unequal shares of a multiprocessor, so with a fixed number of blocks some would end early.
+constexpr std::int64_t cycles_per_launch = 40'000'000;
+
 /// The common cases have kernels of their own, which pay for no signal, gap or harmonic.
 enum class Variant { plain, plain_with_marks, plain_with_levels, general, watched };
 
@@ -37,12 +40,14 @@ __global__ void __launch_bounds__(threads_per_block, blocks_per_multiprocessor(K
     bool may_refill = slot < work.refilling;
     Lane lane = is_live ? work.lanes[slot] : Lane();
     std::int64_t steps = 0;
+    const std::int64_t start = clock64();
     for (int pass = 0;; ++pass) {
         if (!is_live && may_refill) {
             is_live = may_refill = refill<Real>(lane, work, features);
         }
         // The vote also brings the warp together again after a refill.
-        if (!__any_sync(0xffffffff, is_live) || pass == work.blocks) {
+        const bool has_time = Kind == Variant::watched ? pass < work.blocks : clock64() - start < cycles_per_launch;
+        if (!__any_sync(0xffffffff, is_live && has_time)) {
             break;
         }
         if (is_live) {

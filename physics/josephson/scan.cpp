@@ -29,6 +29,22 @@ void check_key(const VariedKey& key, std::size_t place_in_scan, Reading& reading
     }
 }
 
+/// A key that is scanned need not be given a second time. If it is, the scan wins, which must not undo a change unseen.
+void settle_written_value(const VariedKey& key, Node& model, Reading& reading) {
+    const Node* written = find_path(model, key.path);
+    const Node& nearest = model.nearest(key.path);
+    if (written == nullptr && (nearest.key == "signals" || nearest.key == "noise" || nearest.key == "harmonics")) {
+        reading.error({key.place, "model.scan." + key.path, "there is no such name under " + nearest.path, ""});
+    } else if (written == nullptr) {
+        reading.attempt("model.scan", [&] { put_value(model, key.path, key.values.front(), key.place); });
+    } else if (written->was_set) {
+        reading.error(*written, "the scan gives this key its values, so this would have no effect",
+                      "change it under model.scan, or take it out of the scan");
+    } else if (written->is_formula() && written->text != key.values.front().text) {
+        reading.warn(written->path, "the scan gives this key its values, so its formula is not used");
+    }
+}
+
 Combinations read_keys(Node& model, Reading& reading) {
     Combinations combinations;
     if (Node* scan = model.find("scan")) {
@@ -40,11 +56,8 @@ Combinations read_keys(Node& model, Reading& reading) {
     if (!reading.is_sound("model.scan")) {
         return {};
     }
-    // A key that is scanned need not be given a second time.
     for (const VariedKey& key : combinations.keys) {
-        if (find_path(model, key.path) == nullptr) {
-            reading.attempt("model.scan", [&] { put_value(model, key.path, key.values.front(), key.place); });
-        }
+        settle_written_value(key, model, reading);
     }
     return combinations;
 }

@@ -46,9 +46,12 @@ Junction<double> junction_of(const Point& point) {
 
 NoiseSource source_of(const NoiseSettings& given, const Point& point) {
     if (given.type == NoiseSettings::Type::levy) {
+        // Like the thermal kick, a jump of the velocity loses half a step's damping, or it would carry the phase too
+        // far.
+        const double log_damping = point.inertia ? std::log1p(point.damping * point.step / 2) : 0;
         return {.is_levy = true,
                 .index = given.index,
-                .log_scale = std::log(given.scale) + std::log(point.step) / given.index};
+                .log_scale = std::log(given.scale) + std::log(point.step) / given.index - log_damping};
     }
     const double deviation = given.deviation / point.scales.current;
     const double share = point.time_at(1) / given.correlation_time;
@@ -95,7 +98,10 @@ private:
     /// Of the run; infinite if it has no end.
     [[nodiscard]] double length() const {
         if (point_.is(Kind::iv)) {
-            return *expected_lifetime(point_);
+            const auto rounded = [&](double time) {
+                return point_.step > 0 ? double(steps_covering(time, point_)) * point_.step : time;
+            };
+            return double(point_.currents_in_turn()) * (rounded(point_.settle()) + rounded(point_.average()));
         }
         const Span& end = setup_.run.end;
         const double step =
@@ -111,10 +117,16 @@ private:
         }
         point_.step = choose_step(point_, demands, setup_.run.step, complaints_);
         point_.end = whole_steps(std::ceil(setup_.run.end.in_steps(point_.time_at(1))));
+        if (point_.is(Kind::retrapping) && point_.bias * point_.ramp < 0) {
+            // One that is still running when the bias has passed the opposite critical current will never be trapped.
+            const double to_reverse = (std::abs(point_.bias) + point_.washboard.stiffest()) / std::abs(point_.ramp);
+            point_.end = std::min(point_.end, steps_covering(to_reverse, point_));
+        }
         if (&point_ == setup_.points.data()) {
             setup_.density_speed = std::max(3.0, 2 * top_speed(point_, demands));
         }
         warn_of_regime(point_, complaints_);
+        warn_of_voltages(point_, demands.current, complaints_);
         return is_sound();
     }
 
@@ -150,7 +162,7 @@ private:
             signal.phase_slot = signal.phase.is_random() ? random_phases++ : -1;
             if (signal.from >= length() / point_.step || signal.to <= std::max(signal.from, 0.0)) {
                 complaints_.warn(path, "it is not on at any time of the run");
-            } else if (signal.shape == Signal::Shape::formula && waveforms_.shortest_swing(signal) < 8) {
+            } else if (signal.shape == Signal::Shape::formula && waveforms_.has_narrow_peak(signal)) {
                 complaints_.warn(
                     path,
                     fmt::format("it swings within 8 steps of {}, too fast to be followed; give a shorter time.step",

@@ -48,7 +48,7 @@ public:
         : setup_(setup), expected_steps_(expected_steps), threads_(execution.threads), stepper_(stepper_for(execution)),
           observer_(setup, *stepper_), tally_(setup) {
         work_ = {.task = setup.task(),
-                 .seed = setup.run.seed,
+                 .key = setup.run.seed,
                  .ensembles = array_of<Ensemble>(*stepper_, setup.ensembles),
                  .ensemble_count = int(setup.ensembles.size()),
                  .signals = array_of<Signal>(*stepper_, setup.lists.signals),
@@ -109,7 +109,7 @@ public:
         observer_.finish(sink);
         const HostView<double> readings = stepper_->view(work_.readings, reading_count());
         sink.result("steps_total", double(counters_.steps));
-        report({setup_, records_.get(), readings.get(), tally_}, threads_, sink);
+        report({setup_, records_.get(), readings.get(), tally_, threads_}, sink);
     }
 
     void state(Archive& archive) override {

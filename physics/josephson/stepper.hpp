@@ -12,7 +12,7 @@ public:
     /// How many lanes keep it busy.
     [[nodiscard]] virtual int capacity() const = 0;
 
-    /// Takes each slot through `work.blocks` blocks.
+    /// Takes each slot through `work.blocks` blocks. If they are not watched, it may go by its own clock instead.
     virtual void run(const Work& work, const Watch& watch) = 0;
 };
 

@@ -181,25 +181,19 @@ Signal Waveforms::signal_of(const SignalSettings& given, const Point& point, dou
     return signal;
 }
 
-double Waveforms::shortest_swing(const Signal& formula) const {
+bool Waveforms::has_narrow_peak(const Signal& formula) const {
     const std::span values(lists_.numbers.data() + formula.samples.first, formula.samples.count);
-    double peak = 0;
-    for (const double value : values) {
-        peak = std::max(peak, std::abs(value));
-    }
-    double shortest = maths::infinity;
-    double direction = 0;
-    std::size_t turn = 0;
-    for (std::size_t sample = 1; sample < values.size(); ++sample) {
-        const double change = values[sample] - values[sample - 1];
-        if (change * direction < 0) {
-            const bool counts = turn > 0 && std::abs(values[sample - 1] - values[turn]) > peak / 20;
-            shortest = counts ? std::min(shortest, double(sample - 1 - turn) / 2) : shortest;
-            turn = sample - 1;
+    const auto [least, most] = std::minmax_element(values.begin(), values.end());
+    for (const std::size_t reach : {1, 2, 4, 8}) { // in half steps
+        for (std::size_t sample = reach; sample + reach < values.size(); ++sample) {
+            const double rise = values[sample] - values[sample - reach];
+            const double fall = values[sample] - values[sample + reach];
+            if (rise * fall > 0 && std::min(std::abs(rise), std::abs(fall)) > (*most - *least) / 2) {
+                return true;
+            }
         }
-        direction = change != 0 ? change : direction;
     }
-    return shortest;
+    return false;
 }
 
 } // namespace lockstep::josephson

@@ -41,8 +41,8 @@ public:
     /// The point has its step and its end.
     Signal signal_of(const SignalSettings& given, const Point& point, double length);
 
-    /// The fewest steps between two turns of a tabulated formula, where it swings by a twentieth of its peak or more.
-    [[nodiscard]] double shortest_swing(const Signal& formula) const;
+    /// Whether a tabulated formula goes through half its range and back within 8 steps.
+    [[nodiscard]] bool has_narrow_peak(const Signal& formula) const;
 
 private:
     /// A file's rows, in the scenario's units.

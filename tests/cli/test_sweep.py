@@ -94,6 +94,19 @@ def test_resume_runs_only_what_is_missing(lockstep):
     assert "has changed" in lockstep("resume", "deep/out", status=3)
 
 
+def test_a_swept_file_is_found_from_the_folder_and_must_not_change(lockstep):
+    for name in ("a.txt", "b.txt"):
+        (lockstep.folder / name).write_text("0 50 0")
+    table_signal = "  signals: {s: {type: table, interval: 1 ns, unit: nA}}\n  bias: {c"
+    write(lockstep, "{model.signals.s.file: [a.txt, b.txt]}", JUNCTION.replace("  bias: {c", table_signal))
+    lockstep("run", "sweep.yaml", "-o", "out")
+    shutil.rmtree(lockstep.folder / "out/row_00000")
+    shutil.rmtree(lockstep.folder / "out/row_00001")
+    (lockstep.folder / "b.txt").write_text("0 60 0")
+    assert "b.txt has changed" in lockstep("resume", "out", status=3)
+    assert [row["status"] for row in table(lockstep)] == ["finished", "failed"]
+
+
 def test_a_stopped_sweep_goes_on_to_the_same_bytes(lockstep):
     write(lockstep, "{seed: {from: 1, to: 6, count: 6}}", JUNCTION.replace("trajectories: 64", "trajectories: 30000"))
     process = lockstep.start("run", "sweep.yaml", "-o", "out", "--threads=1", "--backend=cpu")

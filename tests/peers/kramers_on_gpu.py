@@ -2,7 +2,7 @@
 
 All have the same number of trajectories, and so the same statistical error. The CuPy kernel and the scan take
 Lockstep's step. diffrax has its own solvers, so give it the step at which its error is about the same. A peer's time
-leaves out its imports and its compilation.
+leaves out its imports and its compilation, and Lockstep's leaves out the time of a run with one trajectory.
 
     python3 tests/peers/kramers_on_gpu.py --trajectories 4194304 lockstep cupy scan diffrax
 """
@@ -155,20 +155,22 @@ def time_peer(rate_of: RateOf) -> tuple[list[float], str]:
 
 def time_lockstep(options: argparse.Namespace) -> tuple[list[float], str]:
     """`verify` gives the rates and writes nothing, as the peers do. `run` also stores each trajectory's event."""
-    program = os.environ.get("LOCKSTEP", "lockstep")
-    arguments = [str(options.scenario), "--backend=cuda", f"--set=model.trajectories={options.trajectories}"]
+
+    def seconds_of(trajectories: int, *command: str) -> float:
+        arguments = [*command, str(options.scenario), "--backend=cuda", f"--set=model.trajectories={trajectories}"]
+        start = time.perf_counter()
+        subprocess.run([os.environ.get("LOCKSTEP", "lockstep"), *arguments], capture_output=True, check="run" in command)
+        return time.perf_counter() - start
+
     with tempfile.TemporaryDirectory() as folder:
-        seconds = {}
-        for command in (["run", "-o", folder], ["verify"]):
-            start = time.perf_counter()
-            subprocess.run([program, *command, *arguments], capture_output=True, check=command[0] == "run")
-            seconds[command[0]] = time.perf_counter() - start
+        storing = seconds_of(options.trajectories, "run", "-o", folder)
         summary = json.loads((Path(folder) / "summary.json").read_text())
+    starting, whole = (min(seconds_of(count, "verify") for _ in range(5)) for count in (1, options.trajectories))
     timing = summary["timing"]
     rates = [summary["results"][f"points.{point}.rate"]["value"] for point in range(len(EXACT_RATES))]
     return rates, (
-        f"{timing['stepping_s']:.2f} s of stepping at {timing['steps_per_second'] / 1e9:.0f} G steps/s; "
-        f"the whole of verify {seconds['verify']:.2f} s, and of run {seconds['run']:.2f} s"
+        f"{whole - starting:.2f} s, and {starting:.2f} s to start; stepping takes {timing['stepping_s']:.2f} s at "
+        f"{timing['steps_per_second'] / 1e9:.0f} G steps/s; the whole of run takes {storing:.2f} s"
     )
 
 

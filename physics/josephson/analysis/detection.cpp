@@ -88,8 +88,8 @@ Curve operating_points(const Tally& lit, const Tally& dark, int left_out) {
 
 void add_detection(const Point& point, const Evidence& evidence, Findings& findings) {
     const auto ensembles = evidence.setup.ensembles_of(point);
-    const Passages lit(point, evidence.records_of(ensembles[0]), 1);
-    const Passages dark(point, evidence.records_of(ensembles[1]), 1);
+    const Passages lit(point, evidence.records_of(ensembles[0]), 1, evidence.threads);
+    const Passages dark(point, evidence.records_of(ensembles[1]), 1, evidence.threads);
     const Instants instants{std::min({lit.first_event(), dark.first_event(), lit.latest()}) - 1,
                             std::max(lit.latest(), dark.latest())};
     const Tally lit_stopped = lit.stopped_by(instants);

@@ -92,7 +92,7 @@ void add_switching(const Point& point, const Passages& passages, const Distribut
 void warn_of_doubts(const Point& point, const Ensemble& ensemble, const Passages& passages, Findings& findings) {
     if (passages.censored() > 0) {
         findings.warnings.push_back(
-            fmt::format("{:.0f} of {:.0f} trajectories were still alive at time.end, so means, standard deviations and "
+            fmt::format("{:.0f} of {:.0f} trajectories were still alive at the end, so means, standard deviations and "
                         "skewness are left out; {}",
                         passages.censored(), passages.size(),
                         point.ramp == 0 ? "rate takes them into account" : "the cdf takes them into account"));
@@ -108,7 +108,8 @@ void warn_of_doubts(const Point& point, const Ensemble& ensemble, const Passages
 
 void add_escape(const Point& point, const Evidence& evidence, Findings& findings) {
     const Ensemble& ensemble = evidence.setup.ensembles_of(point).front();
-    const Passages passages(point, evidence.records_of(ensemble), std::max<std::int64_t>(ensemble.window, 1));
+    const Passages passages(point, evidence.records_of(ensemble), std::max<std::int64_t>(ensemble.window, 1),
+                            evidence.threads);
     const Distribution of_steps{passages.moments(), passages.median(),
                                 passages.histogram(int(point.settings.experiment.bins))};
     const double step = point.time_at(1);

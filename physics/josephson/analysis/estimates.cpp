@@ -26,6 +26,11 @@ Tally::Tally(std::int64_t trajectories, std::size_t quantities)
     : trajectories_(trajectories), groups_(int(std::min<std::int64_t>(trajectories, jackknife_groups))),
       quantities_(quantities), sums_(groups_ * quantities) {}
 
+Tally& Tally::operator+=(const Tally& other) {
+    std::transform(sums_.begin(), sums_.end(), other.sums_.begin(), sums_.begin(), std::plus<>());
+    return *this;
+}
+
 std::vector<double> Tally::without(int group) const {
     if (totals_.empty()) {
         totals_.resize(quantities_);

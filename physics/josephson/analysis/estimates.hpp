@@ -20,6 +20,8 @@ public:
     [[nodiscard]] int groups() const { return groups_; }
     [[nodiscard]] double* of_trajectory(std::int64_t index) { return &sums_[index % jackknife_groups * quantities_]; }
 
+    Tally& operator+=(const Tally& other);
+
     /// The sums over all groups but one, once all has been added.
     [[nodiscard]] std::vector<double> without(int group) const;
     [[nodiscard]] double size_without(int group) const;

@@ -89,6 +89,10 @@ void add_iv(const Point& point, const Evidence& evidence, Findings& findings) {
             {"iv.switching_current", "iv.retrapping_current"}, estimate([&](const Numbers& up, const Numbers& back) {
                 return Numbers{first_running(currents, up, resistance), first_running(currents, back, resistance)};
             }));
+        if (currents.size() > 1 && findings.results.front().second == currents.front()) {
+            findings.warnings.emplace_back(
+                "the junction runs at the first current already, so that is given as iv.switching_current");
+        }
     }
     const SignalSettings* sine = point.settings.only_sine();
     for (int order = 0; sine != nullptr && order <= highest_shapiro_step; ++order) {

@@ -1,5 +1,7 @@
 #include "physics/josephson/analysis/passages.hpp"
 
+#include "engine/compute/cpu.hpp"
+
 namespace lockstep::josephson {
 namespace {
 
@@ -37,26 +39,46 @@ std::vector<double> running_sums(std::vector<double> values) {
 
 } // namespace
 
-Passages::Passages(const Point& point, std::span<const Record> records, std::int64_t quantum)
-    : point_(point), records_(records), quantum_(double(quantum)) {
-    for (const Record& record : records) {
-        if (const auto step = double(record.steps()); record.is_event()) {
-            events_ += 1;
-            first_ = std::min(first_, step);
-            last_ = std::max(last_, step);
-            sum_ += step;
+/// `visit(part, first, end)` for parts of the records, which do not depend on the threads.
+template <class Visit>
+void Passages::for_each_part(const Visit& visit) const {
+    const std::int64_t length = maths::parts_to_cover<std::int64_t>(std::ssize(records_), parts_);
+    Cpu(threads_).for_each_task(parts_, [&](int part, int /*worker*/) {
+        visit(part, part * length, std::min(std::ssize(records_), (part + 1) * length));
+    });
+}
+
+Passages::Passages(const Point& point, std::span<const Record> records, std::int64_t quantum, int threads)
+    : point_(point), records_(records), quantum_(double(quantum)), threads_(threads),
+      parts_(int(std::clamp<std::int64_t>(std::ssize(records) / smallest_part, 1, 16))) {
+    std::vector<Survey> surveys(parts_);
+    for_each_part([&](int part, std::int64_t first, std::int64_t end) {
+        Survey survey;
+        for (const Record& record : records.subspan(first, end - first)) {
+            if (const auto step = double(record.steps()); record.is_event()) {
+                survey.add({1, step, step, step});
+            }
         }
+        surveys[part] = survey;
+    });
+    for (const Survey& survey : surveys) {
+        all_.add(survey);
     }
 }
 
 /// `count(sums, step, is_event)` adds one trajectory to the sums of its group.
 template <class Count>
 Tally Passages::tally(std::size_t quantities, const Count& count) const {
-    Tally sums(std::ssize(records_), quantities);
-    for (std::int64_t index = 0; index < std::ssize(records_); ++index) {
-        count(sums.of_trajectory(index), double(records_[index].steps()), records_[index].is_event());
+    std::vector<Tally> sums(parts_, Tally(std::ssize(records_), quantities));
+    for_each_part([&](int part, std::int64_t first, std::int64_t end) {
+        for (std::int64_t index = first; index < end; ++index) {
+            count(sums[part].of_trajectory(index), double(records_[index].steps()), records_[index].is_event());
+        }
+    });
+    for (int part = 1; part < parts_; ++part) {
+        sums[0] += sums[part];
     }
-    return sums;
+    return std::move(sums[0]);
 }
 
 Tally Passages::stopped_by(const Instants& instants) const {
@@ -96,7 +118,7 @@ Estimates Passages::moments() const {
     if (censored() > 0) {
         return {std::vector(3, maths::not_a_number), std::vector(3, maths::not_a_number)};
     }
-    const double centre = std::round(sum_ / events_); // powers of the distance from it lose no digits
+    const double centre = std::round(all_.sum / all_.count); // powers of the distance from it lose no digits
     const Tally powers = tally(3, [centre](double* sums, double step, bool) {
         const double distance = step - centre;
         sums[0] += distance;
@@ -116,7 +138,7 @@ Estimates Passages::moments() const {
 
 Estimates Passages::median() const {
     // Only the events in the few slots that hold a median, with or without any group, are sorted.
-    const Instants instants{std::min(first_, last_) - 1, last_};
+    const Instants instants{std::min(all_.first, all_.last) - 1, all_.last};
     const Tally stopped = stopped_by(instants);
     int low = Instants::count;
     int high = 0;
@@ -126,12 +148,18 @@ Estimates Passages::median() const {
         low = std::min(low, int(std::lower_bound(sums.begin(), sums.end(), half) - sums.begin()));
         high = std::max(high, int(std::upper_bound(sums.begin(), sums.end(), half) - sums.begin()));
     }
-    std::vector<Key> keys;
-    for (std::int64_t index = 0; index < std::ssize(records_); ++index) {
-        const int slot = instants.slot_of(double(records_[index].steps()));
-        if (slot >= low && slot <= high && records_[index].is_event()) {
-            keys.push_back(records_[index].steps() * jackknife_groups + index % jackknife_groups);
+    std::vector<std::vector<Key>> of_parts(parts_);
+    for_each_part([&](int part, std::int64_t first, std::int64_t end) {
+        for (std::int64_t index = first; index < end; ++index) {
+            const int slot = instants.slot_of(double(records_[index].steps()));
+            if (slot >= low && slot <= high && records_[index].is_event()) {
+                of_parts[part].push_back(records_[index].steps() * jackknife_groups + index % jackknife_groups);
+            }
         }
+    });
+    std::vector<Key> keys;
+    for (const std::vector<Key>& part : of_parts) {
+        keys.insert(keys.end(), part.begin(), part.end());
     }
     std::sort(keys.begin(), keys.end());
     return jackknife(stopped.groups(), point_.is_random, [&](int left_out) {
@@ -155,15 +183,15 @@ Tally Passages::exposure(double discard) const {
 
 /// Each event is spread over its quantum. Otherwise bins that hold one window and bins that hold two would alternate.
 Passages::Histogram Passages::histogram(int bins) const {
-    if (events_ == 0) {
+    if (all_.count == 0) {
         return {};
     }
-    const double start = first_ - quantum_ / 2;
-    const double width = (last_ - first_ + quantum_) / bins;
+    const double start = all_.first - quantum_ / 2;
+    const double width = (all_.last - all_.first + quantum_) / bins;
     const double spread = quantum_ / width;
     // For each bin: its events, and the part of the bin for which they were alive.
     const Tally counts = tally(2 * std::size_t(bins), [&](double* sums, double step, bool is_event) {
-        const double from = (step - first_) / width;
+        const double from = (step - all_.first) / width;
         for (int bin = int(from); is_event && bin < bins && bin < from + spread; ++bin) {
             const double low = std::max(from - bin, 0.0);
             const double high = std::min(from + spread - bin, 1.0);

@@ -23,18 +23,21 @@ struct Instants {
 /// When the trajectories of one ensemble stopped. Times are in steps.
 class Passages {
 public:
+    /// An ensemble of twice this size or more is worth sharing among threads.
+    static constexpr std::int64_t smallest_part = 1 << 16;
+
     /// Events can fall only on multiples of `quantum`.
-    Passages(const Point& point, std::span<const Record> records, std::int64_t quantum);
+    Passages(const Point& point, std::span<const Record> records, std::int64_t quantum, int threads);
 
     [[nodiscard]] std::span<const Record> records() const { return records_; }
     [[nodiscard]] double size() const { return double(records_.size()); }
-    [[nodiscard]] double events() const { return events_; }
-    [[nodiscard]] double censored() const { return size() - events_; }
-    [[nodiscard]] double first_event() const { return first_; }
-    [[nodiscard]] double last_event() const { return last_; }
+    [[nodiscard]] double events() const { return all_.count; }
+    [[nodiscard]] double censored() const { return size() - all_.count; }
+    [[nodiscard]] double first_event() const { return all_.first; }
+    [[nodiscard]] double last_event() const { return all_.last; }
 
     /// The latest step that any trajectory reached.
-    [[nodiscard]] double latest() const { return censored() > 0 ? double(point_.end) : last_; }
+    [[nodiscard]] double latest() const { return censored() > 0 ? double(point_.end) : all_.last; }
 
     /// The trials behind a probability, for its bounds.
     [[nodiscard]] double trials() const { return point_.is_random ? size() : 0; }
@@ -63,16 +66,30 @@ public:
     [[nodiscard]] Histogram histogram(int bins) const;
 
 private:
+    /// Of the events.
+    struct Survey {
+        double count = 0;
+        double first = maths::infinity;
+        double last = 0;
+        double sum = 0;
+
+        void add(const Survey& other) {
+            *this = {count + other.count, std::min(first, other.first), std::max(last, other.last), sum + other.sum};
+        }
+    };
+
+    template <class Visit>
+    void for_each_part(const Visit& visit) const;
+
     template <class Count>
     [[nodiscard]] Tally tally(std::size_t quantities, const Count& count) const;
 
     const Point& point_;
     std::span<const Record> records_;
     double quantum_;
-    double events_ = 0;
-    double first_ = maths::infinity;
-    double last_ = 0;
-    double sum_ = 0;
+    int threads_;
+    int parts_;
+    Survey all_;
 };
 
 } // namespace lockstep::josephson

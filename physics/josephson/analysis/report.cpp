@@ -1,6 +1,7 @@
 #include "physics/josephson/analysis/report.hpp"
 
 #include "engine/compute/cpu.hpp"
+#include "physics/josephson/analysis/passages.hpp"
 #include "physics/josephson/outputs.hpp"
 
 #include <fmt/core.h>
@@ -108,28 +109,19 @@ private:
     std::map<std::string, std::pair<std::string, int>> by_kind_;
 };
 
-/// Of some consecutive points, each on a thread.
-std::vector<Findings> findings_of(std::span<const Point> points, const Evidence& evidence, int threads) {
+/// Of some consecutive points. The threads share the points, or else the trajectories of each.
+std::vector<Findings> findings_of(std::span<const Point> points, Evidence evidence) {
+    const bool are_large = points.front().trajectories >= 16 * Passages::smallest_part || points.size() == 1;
+    const Cpu cpu(are_large ? 1 : std::exchange(evidence.threads, 1));
     std::vector<Findings> all(points.size());
-    std::vector<std::exception_ptr> failures(points.size());
-    Cpu(threads).for_each_task(int(points.size()), [&](int index, int /*worker*/) {
-        try {
-            all[index] = findings_of(points[index], evidence);
-        } catch (const std::exception&) {
-            failures[index] = std::current_exception();
-        }
-    });
-    for (const std::exception_ptr& failure : failures) {
-        if (failure) {
-            std::rethrow_exception(failure);
-        }
-    }
+    cpu.for_each_task(int(points.size()),
+                      [&](int index, int /*worker*/) { all[index] = findings_of(points[index], evidence); });
     return all;
 }
 
 } // namespace
 
-void report(const Evidence& evidence, int threads, Sink& sink) {
+void report(const Evidence& evidence, Sink& sink) {
     constexpr std::size_t points_at_once = 256;
     const Setup& setup = evidence.setup;
     Overview overview(setup.scan);
@@ -137,7 +129,7 @@ void report(const Evidence& evidence, int threads, Sink& sink) {
     for (std::size_t index = 0; index < setup.points.size();) {
         const auto points =
             std::span(setup.points).subspan(index, std::min(points_at_once, setup.points.size() - index));
-        for (Findings& findings : findings_of(points, evidence, threads)) {
+        for (Findings& findings : findings_of(points, evidence)) {
             const std::string prefix = setup.scan.prefix(index);
             overview.add(index, findings);
             for (const auto& [name, value] : findings.results) {

@@ -11,6 +11,7 @@ struct Evidence {
     const Record* records;
     const double* readings;
     const FluxTally& flux;
+    int threads;
 
     [[nodiscard]] std::span<const Record> records_of(const Ensemble& ensemble) const {
         return {records + ensemble.first_record, std::size_t(ensemble.size)};
@@ -27,6 +28,6 @@ void add_iv(const Point& point, const Evidence& evidence, Findings& findings);
 std::vector<Values> event_columns(const Point& point, const Evidence& evidence);
 
 /// Hands out the results, curves, tables and chart of all points.
-void report(const Evidence& evidence, int threads, Sink& sink);
+void report(const Evidence& evidence, Sink& sink);
 
 } // namespace lockstep::josephson

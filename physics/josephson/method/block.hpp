@@ -22,6 +22,7 @@ struct Block {
     PhiloxWords counter; ///< of the thermal noise of its first four steps
     double start;        ///< the time at which its first step takes the current
     int groups;          ///< of four steps
+    Anchor<Real> anchor;
     Motion<Real> motion;
     Ramp<Real> ramp;
     Junction<Real> junction;
@@ -81,15 +82,17 @@ LOCKSTEP_HOST_DEVICE Block<Real> next_block(const Lane& lane, const Work& work, 
                      first_step);
     }
     const double start = double(first_step) + (features.inertia ? 1 : 0.5);
-    const double turns = lane.winding * (2 * maths::pi);
+    const bool runs = features.marks && (work.task == Task::iv || work.task == Task::voltage_stop);
+    const Anchor<Real> anchor{Real(lane.phase), runs ? Real(lane.velocity) : 0};
     Block<Real> block{counter_of(lane, first_step, work),
                       start,
                       (length + 3) / 4,
-                      {Real(lane.phase), Real(lane.velocity), Real(lane.force), 0},
+                      anchor,
+                      {0, Real(lane.velocity - anchor.velocity), Real(lane.force), 0},
                       {Real(maths::fma(ensemble.ramp, start, bias_of(lane, work))), Real(ensemble.ramp)},
                       junction_in<Real>(ensemble.junction, features),
-                      {Real(int(lane.step - first_step)), Real(length), Real(ensemble.lower - turns),
-                       Real(ensemble.upper - turns), 0, 0},
+                      {Real(int(lane.step - first_step)), Real(length), Real(ensemble.lower - lane.whole_phase()),
+                       Real(ensemble.upper - lane.whole_phase()), 0, 0},
                       {}};
     if (features.levels) {
         set_levels(block, lane, ensemble, work.stage);
@@ -97,8 +100,8 @@ LOCKSTEP_HOST_DEVICE Block<Real> next_block(const Lane& lane, const Work& work, 
     return block;
 }
 
-LOCKSTEP_HOST_DEVICE PhiloxWords words_of(PhiloxWords counter, int group, std::uint32_t source, std::uint64_t seed) {
-    return philox({counter[0] + group, counter[1], counter[2], counter[3] + source}, seed);
+LOCKSTEP_HOST_DEVICE PhiloxWords words_of(PhiloxWords counter, int group, std::uint32_t source, const PhiloxKey& key) {
+    return philox({counter[0] + group, counter[1], counter[2], counter[3] + source}, key);
 }
 
 /// What signals and added noise give to some groups of a block.
@@ -119,7 +122,7 @@ struct Drive {
         for (int index = 0; index < ensemble.noise.count; ++index) {
             const NoiseSource source = work.noise[ensemble.noise.first + index];
             if (source.is_levy && source.log_scale > -maths::infinity) {
-                add_levy(source, block.counter, first_added_source + index, work.seed);
+                add_levy(source, block.counter, first_added_source + index, work.key);
             } else if (source.deviation > 0) {
                 add_coloured(source, lane.coloured[index], block, first_added_source + index, work);
             }
@@ -132,13 +135,13 @@ private:
 
     /// A jump takes two words. The second comes from a counter with its top bit set, which no step reaches.
     LOCKSTEP_HOST_DEVICE void add_levy(const NoiseSource& source, PhiloxWords counter, std::uint32_t number,
-                                       std::uint64_t seed) {
+                                       const PhiloxKey& key) {
         constexpr float log_largest = 27.631F; // 1e12, which leaves single precision room to go on
         const PhiloxWords twin{counter[0], counter[1] | 0x80000000, counter[2], counter[3]};
         std::array<std::uint32_t, 4 * MostGroups> angles;
         std::array<std::uint32_t, 4 * MostGroups> weights;
-        fill(angles, [&](int group) { return words_of(counter, group, number, seed); });
-        fill(weights, [&](int group) { return words_of(twin, group, number, seed); });
+        fill(angles, [&](int group) { return words_of(counter, group, number, key); });
+        fill(weights, [&](int group) { return words_of(twin, group, number, key); });
         for (int index = 0; index < 4 * group_count(); ++index) {
             jumps[index] += stable_variate(angles[index], weights[index], float(source.index), float(source.log_scale),
                                            log_largest);
@@ -149,8 +152,8 @@ private:
     LOCKSTEP_HOST_DEVICE void add_coloured(const NoiseSource& source, double& kept, const Block<Real>& block,
                                            std::uint32_t number, const Work& work) {
         std::array<float, 4 * MostGroups> drawn;
-        fill(drawn, [counter = block.counter, number, seed = work.seed](int group) {
-            return normals<maths::Fastest<Real>>(words_of(counter, group, number, seed));
+        fill(drawn, [counter = block.counter, number, &key = work.key](int group) {
+            return normals<maths::Fastest<Real>>(words_of(counter, group, number, key));
         });
         auto value = Real(kept);
         for (int index = 0; index < 4 * group_count(); ++index) {
@@ -190,15 +193,15 @@ LOCKSTEP_HOST_DEVICE Motion<Real> run_block(Lane& lane, const Block<Real>& block
             drive.add_all(lane, block, phases, work);
         }
         const auto thermal = features.thermal
-                                 ? normals<maths::Fastest<Real>>(words_of(block.counter, group, 0, work.seed))
+                                 ? normals<maths::Fastest<Real>>(words_of(block.counter, group, 0, work.key))
                                  : std::array<float, 4>();
         LOCKSTEP_UNROLL
         for (int index = 0; index < 4; ++index) {
             const Real bias = block.ramp.at(first, Real(index));
             const Push<Real> push{features.driven ? bias + drive.currents[index] : bias, thermal[index],
                                   drive.jumps[index]};
-            motion =
-                limited_step(motion, first + Real(index), push, block.junction, block.limits, block.level, features);
+            motion = limited_step(motion, block.anchor, first + Real(index), push, block.junction, block.limits,
+                                  block.level, features);
         }
     }
     return motion;

@@ -70,12 +70,20 @@ LOCKSTEP_HOST_DEVICE Real coupling_energy(Real phase, const Harmonics<Real>& har
     });
 }
 
+/// What the phase and the velocity are counted from in a block. Added to the whole value, a step's change could be lost
+/// in single precision: that of the phase at strong damping, and that of a running junction's velocity at weak damping.
+template <class Real>
+struct Anchor {
+    Real phase;
+    Real velocity; ///< 0 unless there are marks
+};
+
 template <class Real>
 struct Motion {
-    Real phase;
-    Real velocity;
-    Real force; ///< i - f(phase), which the next step starts with
-    Real steps; ///< taken in this block
+    Real phase;    ///< from the anchor
+    Real velocity; ///< from the anchor
+    Real force;    ///< i - f(phase), which the next step starts with
+    Real steps;    ///< taken in this block
 };
 
 /// What the resistor does in one step.
@@ -102,10 +110,14 @@ struct Gap {
     Real rise;  ///< of `a`
     Real temperature;
 
-    /// Loss and noise follow the same conductance, as the fluctuation-dissipation theorem demands.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real at(Real velocity) const {
+        return maths::fma(maths::clamp((maths::abs(velocity) - foot) * inverse_width, Real(0), Real(1)), rise, below);
+    }
+
+    /// Loss and noise follow the same conductance: that halfway through the loss. With the conductance at the start,
+    /// the voltage on the gap would be low by an error of first order.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Bath<Real> bath_at(Real velocity, Real half_step) const {
-        const Real share = maths::clamp((maths::abs(velocity) - foot) * inverse_width, Real(0), Real(1));
-        return inertial_bath(half_step, maths::fma(share, rise, below), temperature);
+        return inertial_bath(half_step, at(maths::fma(-at(velocity), velocity, velocity)), temperature);
     }
 };
 
@@ -126,30 +138,36 @@ struct Junction {
 
 /// The step of Gronbech-Jensen and Farago (2013), in the order kick, drift, bath, drift, kick.
 template <class Real>
-LOCKSTEP_HOST_DEVICE Motion<Real> inertial_step(const Motion<Real>& now, const Push<Real>& push,
-                                                const Junction<Real>& junction, Features features) {
+LOCKSTEP_HOST_DEVICE Motion<Real> inertial_step(const Motion<Real>& now, const Anchor<Real>& anchor,
+                                                const Push<Real>& push, const Junction<Real>& junction,
+                                                Features features) {
     using maths::fma;
     const Real half_step = junction.bath.half_step;
     const Real before_bath = fma(half_step, now.force, now.velocity);
-    const Bath<Real> bath = features.gap ? junction.gap.bath_at(before_bath, half_step) : junction.bath;
+    const Real velocity = features.marks ? anchor.velocity + before_bath : before_bath;
+    const Bath<Real> bath = features.gap ? junction.gap.bath_at(velocity, half_step) : junction.bath;
     const Real kicked = fma(bath.kick, push.normal, features.driven ? before_bath + push.jump : before_bath);
-    const Real after_bath = fma(-bath.loss, before_bath, kicked);
-    const Real phase = fma(half_step, before_bath + after_bath, now.phase);
-    const Real force = push.current - supercurrent(phase, junction.harmonics, features);
+    const Real after_bath = fma(-bath.loss, velocity, kicked);
+    const Real phase =
+        fma(half_step, velocity + (features.marks ? anchor.velocity + after_bath : after_bath), now.phase);
+    const Real force = push.current - supercurrent(anchor.phase + phase, junction.harmonics, features);
     return {phase, fma(half_step, force, after_bath), force, now.steps + 1};
 }
 
 /// Heun's step for a junction with no capacitance.
 template <class Real>
-LOCKSTEP_HOST_DEVICE Motion<Real> overdamped_step(const Motion<Real>& now, const Push<Real>& push,
-                                                  const Junction<Real>& junction, Features features) {
+LOCKSTEP_HOST_DEVICE Motion<Real> overdamped_step(const Motion<Real>& now, const Anchor<Real>& anchor,
+                                                  const Push<Real>& push, const Junction<Real>& junction,
+                                                  Features features) {
     using maths::fma;
+    const auto drift_at = [&](Real phase) {
+        return push.current - supercurrent(anchor.phase + phase, junction.harmonics, features);
+    };
     const Real half_step = junction.bath.half_step;
     const Real kicked = fma(junction.bath.kick, push.normal, features.driven ? now.phase + push.jump : now.phase);
-    const Real drift = push.current - supercurrent(now.phase, junction.harmonics, features);
-    const Real later_drift =
-        push.current - supercurrent(fma(2 * half_step, drift, kicked), junction.harmonics, features);
-    return {fma(half_step, drift + later_drift, kicked), now.velocity, now.force, now.steps + 1};
+    const Real drift = drift_at(now.phase);
+    return {fma(half_step, drift + drift_at(fma(2 * half_step, drift, kicked)), kicked), now.velocity, now.force,
+            now.steps + 1};
 }
 
 } // namespace lockstep::josephson

@@ -136,7 +136,7 @@ LOCKSTEP_HOST_DEVICE Fate go_on_cycling(Lane& lane, bool has_stopped, const Work
 template <class Real>
 LOCKSTEP_HOST_DEVICE Fate judge_walker(Lane& lane, const Block<Real>& block, const Motion<Real>& motion,
                                        const Work& work, Features features) {
-    const Real energy = block.level.of(motion, block.junction.harmonics, features);
+    const Real energy = block.level.of(motion, block.anchor, block.junction.harmonics, features);
     const bool has_stopped = !block.limits.holds(motion.phase);
     const bool succeeds = has_stopped || energy >= block.limits.high_level;
     if (!succeeds && energy >= block.limits.low_level) {
@@ -154,10 +154,10 @@ LOCKSTEP_HOST_DEVICE Fate judge_walker(Lane& lane, const Block<Real>& block, con
 }
 
 template <class Real>
-LOCKSTEP_HOST_DEVICE void keep_motion(Lane& lane, const Motion<Real>& motion) {
+LOCKSTEP_HOST_DEVICE void keep_motion(Lane& lane, const Anchor<Real>& anchor, const Motion<Real>& motion) {
     lane.step += int(motion.steps);
-    lane.phase = motion.phase;
-    lane.velocity = motion.velocity;
+    lane.phase += motion.phase;
+    lane.velocity = double(anchor.velocity) + motion.velocity;
     lane.force = motion.force;
 }
 
@@ -190,7 +190,7 @@ LOCKSTEP_HOST_DEVICE Fate judge(Lane& lane, const Block<Real>& block, const Moti
 template <class Real>
 LOCKSTEP_HOST_DEVICE Fate end_block(Lane& lane, const Block<Real>& block, const Motion<Real>& motion, const Work& work,
                                     Features features) {
-    keep_motion(lane, motion);
+    keep_motion(lane, block.anchor, motion);
     const Fate fate = judge(lane, block, motion, work, features);
     if (fate != Fate::open) {
         // One that is drawn beyond the stop ends with its first step.

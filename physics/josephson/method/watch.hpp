@@ -56,7 +56,8 @@ struct Watch {
 template <class Real>
 LOCKSTEP_HOST_DEVICE Lane replayed(Lane lane, std::int64_t step, const Work& work) {
     if (step > lane.step) {
-        keep_motion(lane, run_block(lane, next_block<Real>(lane, work, work.features, step), work, work.features));
+        const Block<Real> block = next_block<Real>(lane, work, work.features, step);
+        keep_motion(lane, block.anchor, run_block(lane, block, work, work.features));
         wrap_phase(lane);
     }
     return lane;

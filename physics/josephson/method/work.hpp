@@ -135,7 +135,7 @@ enum class Task : std::uint8_t { phase_stop, voltage_stop, iv, forward_flux };
 struct Work {
     Task task = Task::phase_stop;
     Features features{};
-    std::uint64_t seed = 0;
+    PhiloxKey key{};
     int stage = 0;
     std::int64_t queue_end = 0;
 
@@ -184,7 +184,7 @@ enum StartDraw : std::uint8_t {
 LOCKSTEP_HOST_DEVICE double draw_at_start(const RandomValue& value, std::uint32_t number, const Lane& lane,
                                           const Work& work) {
     const PhiloxWords counter = counter_of(lane, 0, work);
-    return draw(value, {number, counter[2], counter[3] + source_of_start}, work.seed);
+    return draw(value, {number, counter[2], counter[3] + source_of_start}, work.key);
 }
 
 } // namespace lockstep::josephson

@@ -122,6 +122,7 @@ TEST_CASE("The GPU agrees with the CPU on Philox and the portable functions to t
 #ifdef LOCKSTEP_WITH_CUDA
     if (has_gpu()) {
         const Formula formula("= x > 3 ? sin(x)^2 + log(x) : max(x, 1, sqrt(x))", {{}, {"x"}});
+        CHECK(differences_from_curand() == 0);
         Cpu cpu(1);
         const auto on_cpu = evaluate_on(cpu, formula.program(), 1000);
         const auto on_gpu = evaluate_on_gpu(formula.program(), 1000);

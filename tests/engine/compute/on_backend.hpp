@@ -35,4 +35,7 @@ std::vector<Evaluations> evaluate_on(Backend& backend, const std::vector<bytecod
 
 std::vector<Evaluations> evaluate_on_gpu(const std::vector<bytecode::Instruction>& formula, int count);
 
+/// Of Philox on the GPU, over 16 million counters.
+int differences_from_curand();
+
 } // namespace lockstep::test

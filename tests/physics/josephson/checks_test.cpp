@@ -55,6 +55,10 @@ TEST_CASE("A junction's scenario is refused where its keys do not go together") 
         {{flux}, "needs a barrier between 5 and 500 kB T"},
         {{flux, cold, "model.signals.s={type: sine, amplitude: 0, frequency: 1}"}, "no signals and no added noise"},
         {{flux, cold, "model.bias.ramp=1e-4"}, "forward flux needs 10"},
+        {{flux, cold, "model.experiment.stop.lower=0.7 rad"}, "a threshold lies only"},
+        {{"model.junction.temperature=0", "model.bias.current=1"}, "the run may never end"},
+        {{"model.scan={bias.current: [0.7]}", "model.bias.current=0.6"}, "this would have no effect"},
+        {{"model.signals={}", "model.scan={signals.s.amplitude: [1]}"}, "no such name under model.signals"},
         {{"model.scan={junction.dampng: [1]}"}, "did you mean \"damping\""},
         {{"model.scan={junction.damping: [1, -2]}"}, "must be above 0, but it is -2"},
         {{"model.scan={junction.damping: [1, overdamped]}"}, "a scan takes numbers only"},
@@ -91,6 +95,17 @@ TEST_CASE("A junction's scenario warns where the answer may not be what is wante
     CHECK_HOLDS(warnings_of(physical_junction, {"model.junction.temperature=20 mK"}),
                 "under the crossover temperature of 0.327 K");
     CHECK_HOLDS(warnings_of(quick_escape, {"model.bias.ramp=1e-4"}), "the ramp starts at a barrier of 2.4 kB T");
+    CHECK_HOLDS(warnings_of(quick_escape,
+                            {"time.end=50", "model.signals.s={type: formula, current: = exp(-500 * (t - 10.1)^2)}"}),
+                "too fast");
+    CHECK(warnings_of(quick_escape,
+                      {"time.end=50", "model.signals.s={type: formula, current: = 0.1 * (t > 10 && t < 20)}"})
+              .empty());
+    CHECK_HOLDS(warnings_of(quick_escape, {"model.experiment.stop={type: voltage, level: 5, window: 9}"}),
+                "above the 1.6 of a running junction");
+    CHECK_HOLDS(warnings_of(quick_escape, {"model.bias=null", "model.junction.damping=100",
+                                           "model.experiment={type: iv, currents: [1.1]}"}),
+                "under 100 slips");
     CHECK_HOLDS(warnings_of(quick_escape, {"model.junction.temperature=0.005"}), "method: forward_flux");
     CHECK_HOLDS(
         warnings_of(quick_escape, {"time.end=50", "model.signals.s={type: formula, current: = 0.1 * sin(5 * t)}"}),
@@ -99,7 +114,7 @@ TEST_CASE("A junction's scenario warns where the answer may not be what is wante
         warnings_of(quick_escape, {"time.end=50", "model.signals.s={type: pulse, amplitude: 1, at: 900, width: 9}"}),
         "not on at any time");
     CHECK_HOLDS(warnings_of(quick_escape, {"model.bias.current=0", "model.experiment.method=forward_flux"}),
-                "the other adds up to 100 %");
+                "the other side adds about 100 %");
 }
 
 } // namespace lockstep::test

@@ -181,6 +181,44 @@ TEST_CASE("In single precision a slow ramp moves, and a long run keeps its phase
     CHECK(running.curve("iv.voltage").values.at(0) == Approx(std::sqrt(24)).epsilon(2e-4));
 }
 
+TEST_CASE("Single precision keeps the voltage at very weak damping, and the creep at very strong damping") {
+    const Outcome weak =
+        outcome_of(quick_escape, {"model.junction={type: normalised, damping: 0.003, temperature: 0}",
+                                  "model.bias=null", "model.trajectories=1",
+                                  "model.experiment={type: iv, currents: [1.1, 1.7], settle: 5000, average: 100}"});
+    CHECK(largest_difference(weak.curve("iv.voltage").values, {1.1 / 0.003, 1.7 / 0.003}) < 1e-4 / 0.003);
+    // Near its top the phase moves by (i - 1) / g^2 = 1e-8 a step.
+    const Outcome strong =
+        outcome_of(quiet_junction, {"precision=single", "model.junction.damping=1000", "model.bias.current=1.01",
+                                    "time={end: 100}", "model.initial.phase=90 deg", "output.series.every=100"});
+    CHECK(reductions::range(strong.curve("traces.0.phase")) == Approx(0.01 * 100 / 1000).epsilon(1e-3));
+}
+
+TEST_CASE("Levy noise of index 2 is thermal noise, also with inertia") {
+    const Overrides common{"model.junction.damping=3", "model.trajectories=2048"};
+    const Outcome thermal = outcome_of(quick_escape, common);
+    const Outcome levy =
+        outcome_of(quick_escape, common + Overrides{"model.junction.temperature=0",
+                                                    "model.noise.n={type: levy, index: 2, scale: = sqrt(3 * 0.07)}"});
+    CHECK(levy.result("rate") == Approx(thermal.result("rate")).margin(5 * thermal.result("rate.error")));
+}
+
+TEST_CASE("A formula lasts to the end of an I-V curve whose legs are rounded up") {
+    const Curve current =
+        current_with("{type: formula, current: = 0.1 * sin(t)}",
+                     {"time.end=null", "model.experiment={type: iv, order: up_down, settle: 1.001, average: 1.001,"
+                                       "currents: {from: 0, to: 0, count: 20}}"});
+    CHECK(largest_error(current, [](double t) { return 0.1 * std::sin(t); }) < 1e-12);
+}
+
+TEST_CASE("A retrapping ramp ends even if the junction is never trapped") {
+    const Outcome outcome =
+        outcome_of(quick_escape, {"model.junction={type: normalised, damping: 0.1, temperature: 0}",
+                                  "model.bias={current: 1, ramp: -0.01}", "model.trajectories=1",
+                                  "model.experiment={type: retrapping, stop: {level: 0.01, window: 100}}"});
+    CHECK(outcome.result("censored") == 1);
+}
+
 TEST_CASE("The density counts each live trajectory in its cell") {
     const Outcome outcome = outcome_of(quick_escape, {"time.end=100", "output.fields={every: 50, names: [density]}"});
     REQUIRE(outcome.frames.size() == 3);
@@ -226,6 +264,21 @@ TEST_CASE("Forward flux gives the rate of a direct run, with either kind of leve
           Approx(direct.result("rate")).margin(4 * std::hypot(flux.result("rate.error"), direct.result("rate.error"))));
     CHECK(flux.result("rate.error") < 0.05 * flux.result("rate"));
     CHECK(flux.curve("flux.probability").abscissae.back() == flux.result("barrier"));
+}
+
+TEST_CASE("On the gap the voltage has an error of second order") {
+    const auto voltage_at = [](const std::string& step) {
+        const Outcome outcome = outcome_of(
+            physical_junction,
+            {"precision=double", "time={step: " + step + "}", "model.bias=null", "model.trajectories=1",
+             "model.junction={critical_current: 100 uA, resistance: 16 ohm, capacitance: 0.07 pF, temperature: 0,"
+             "gap: {voltage: 2.8 mV, width: 0.1 mV, subgap_resistance: 160 ohm}}",
+             "model.experiment={type: iv, currents: [151 uA], settle: 0.1 ns, average: 1 ns}"});
+        return outcome.curve("iv.voltage").values.at(0);
+    };
+    CHECK(voltage_at("10 fs") == Approx(2.8866e-3).margin(1e-6)); // from the ODE solver of the case tunnel_iv
+    CHECK((voltage_at("10 fs") - voltage_at("5 fs")) / (voltage_at("5 fs") - voltage_at("2.5 fs")) ==
+          Approx(4).margin(1));
 }
 
 TEST_CASE("A tunnel junction starts to retrap from its running state") {

@@ -80,8 +80,10 @@ TEST_CASE("Over 200 seeds, about 68 % of the estimates lie within one error bar 
 }
 
 TEST_CASE("The results and their errors are those of the table of events") {
-    const std::size_t size = GENERATE(7, 100, 1001);
-    const Outcome outcome = outcome_of(quick_escape, {"model.trajectories=" + std::to_string(size)});
+    const std::size_t size = GENERATE(7, 100, 140001);
+    const Outcome outcome =
+        outcome_of(quick_escape, {"model.trajectories=" + std::to_string(size), "model.junction.temperature=0.2"},
+                   {Backend::cpu, 2});
     const Numbers& times = event_times(outcome);
     check_estimate(outcome, "passage_time.mean", size,
                    [&](std::size_t group) { return mean_of(without_group(times, group)); });
@@ -89,7 +91,7 @@ TEST_CASE("The results and their errors are those of the table of events") {
                    [&](std::size_t group) { return deviation_of(without_group(times, group)); });
     check_estimate(outcome, "passage_time.median", size,
                    [&](std::size_t group) { return median_of(without_group(times, group)); });
-    CHECK(outcome.result("steps_total") == mean_of(times) * double(size) / 0.25);
+    CHECK(outcome.result("steps_total") == std::accumulate(times.begin(), times.end(), 0.0) / 0.25);
     const Curve& survival = outcome.curve("survival");
     const auto alive =
         std::count_if(times.begin(), times.end(), [&](double time) { return time > survival.abscissae.at(217); });
@@ -113,7 +115,7 @@ TEST_CASE("Censored trajectories count in the rate, and take the means away") {
     CHECK(outcome.result("censored") > 20);
     CHECK(std::isnan(outcome.result("passage_time.mean")));
     CHECK(outcome.result("passage_time.median") == median_of(times));
-    CHECK_HOLDS(outcome.summary.warnings.at(0), "still alive at time.end");
+    CHECK_HOLDS(outcome.summary.warnings.at(0), "still alive at the end");
 }
 
 TEST_CASE("With no event the rate is 0 and has an upper bound, as has the probability") {
