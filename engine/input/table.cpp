@@ -189,6 +189,37 @@ bool starts_with_number(const Line& line) {
     return !cells.empty() && Dialect::number(cells[0]).has_value();
 }
 
+/// Bare samples get their times from their places, so a broken first one must not pass for the header.
+void require_heading(const std::filesystem::path& file, std::span<const Line> preamble) {
+    const Line* header = find_header(preamble);
+    if (header == nullptr || is_comment(*header)) {
+        return;
+    }
+    const auto has_unit = [](const Line* line) {
+        return line != nullptr && !columns_of(line->text, {','}).empty() &&
+               !columns_of(line->text, {','})[0].unit.empty();
+    };
+    const std::string word = lower_case(trimmed(header->text));
+    constexpr std::array gaps{"inf", "-inf", "infinity", "-infinity", "n/a", "na", "null", "none", "-"};
+    if (is_spreadsheet_error(trimmed(header->text)) || std::count(gaps.begin(), gaps.end(), word) > 0 ||
+        (!has_unit(header) && has_unit(find_header(preamble.first(header - preamble.data()))))) {
+        refuse_line(file, header->number, "expected a number, found " + in_quotes(header->text));
+    }
+}
+
+/// Nor may a missing one pass for an empty line. A file with an empty line after each sample has none missing.
+void require_no_gap(const std::filesystem::path& file, const std::string& text, std::span<const Line> rows) {
+    if (const std::size_t empty_cell = text.find("\n\"\"\n"); empty_cell != std::string::npos) {
+        refuse_line(file, std::count(text.begin(), text.begin() + std::ptrdiff_t(empty_cell), '\n') + 2,
+                    "a sample is missing");
+    }
+    const auto is_adjacent = [](const Line& a, const Line& b) { return b.number == a.number + 1; };
+    const auto gap = std::adjacent_find(rows.begin(), rows.end(), std::not_fn(is_adjacent));
+    if (gap != rows.end() && std::adjacent_find(rows.begin(), rows.end(), is_adjacent) != rows.end()) {
+        refuse_line(file, gap->number + 1, "this empty line may stand for a missing sample; fill it or remove it");
+    }
+}
+
 /// A header in capitals has `[M]` for metres and `[S]` for seconds.
 std::string meant_unit(const std::string& written, const std::string& unit) {
     const bool in_capitals = std::none_of(written.begin(), written.end(), [](char c) { return c >= 'a' && c <= 'z'; });
@@ -285,6 +316,8 @@ Table read_samples(const std::filesystem::path& file) {
     if (rows.empty()) {
         refuse_file(file, "there are no numbers in it");
     }
+    require_heading(file, {lines.begin(), first});
+    require_no_gap(file, text, {first, lines.end()});
     const Dialect whole_line{'\n'};
     const Dialect dialect = rows.size() == 1 ? find_dialect(rows) : whole_line;
     const Line* header = find_header({lines.begin(), first});

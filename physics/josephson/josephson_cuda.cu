@@ -14,8 +14,9 @@ constexpr std::int64_t cycles_per_launch = 40'000'000;
 /// The common cases have kernels of their own, which pay for no signal, gap or harmonic.
 enum class Variant { plain, plain_with_marks, plain_with_levels, general, watched };
 
-constexpr int blocks_per_multiprocessor(Variant variant, bool single) {
-    return variant == Variant::watched ? 2 : variant == Variant::general ? 4 : single ? 8 : 6;
+/// More blocks would leave too few registers, and six hide all latency.
+constexpr int blocks_per_multiprocessor(Variant variant) {
+    return variant == Variant::watched ? 2 : variant == Variant::general ? 4 : 6;
 }
 
 template <Variant Kind, bool Inertia>
@@ -32,7 +33,7 @@ __device__ __forceinline__ Features features_of(Features asked) {
 }
 
 template <class Real, Variant Kind, bool Inertia>
-__global__ void __launch_bounds__(threads_per_block, blocks_per_multiprocessor(Kind, sizeof(Real) == 4))
+__global__ void __launch_bounds__(threads_per_block, blocks_per_multiprocessor(Kind))
     run_lanes(const __grid_constant__ Work work, const __grid_constant__ Watch watch) {
     const Features features = features_of<Kind, Inertia>(work.features);
     const int slot = int(blockIdx.x * blockDim.x + threadIdx.x);
@@ -91,8 +92,7 @@ public:
 
     /// As many as the plain kernel keeps resident.
     [[nodiscard]] int capacity() const override {
-        return backend_.multiprocessors() * blocks_per_multiprocessor(Variant::plain, sizeof(Real) == 4) *
-               threads_per_block;
+        return backend_.multiprocessors() * blocks_per_multiprocessor(Variant::plain) * threads_per_block;
     }
 
     void run(const Work& work, const Watch& watch) override {

@@ -1,5 +1,6 @@
 #include "physics/josephson/simulation.hpp"
 
+#include "engine/compute/cpu.hpp"
 #include "engine/compute/failure.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "physics/josephson/analysis/report.hpp"
@@ -39,6 +40,18 @@ void transfer_lanes(Archive& archive, std::vector<Lane>& lanes) {
         archive.column("lanes/coloured/" + std::to_string(source), lanes,
                        [source](Lane& lane) -> double& { return lane.coloured[source]; });
     }
+}
+
+std::array<std::int64_t, 2> sum_and_most_steps(std::span<const Ensemble> ensembles, const Record* records) {
+    std::int64_t sum = 0;
+    std::int64_t most = 0;
+    for (const Ensemble& ensemble : ensembles) {
+        for (const Record& record : std::span(records + ensemble.first_record, ensemble.size)) {
+            sum += record.steps();
+            most = std::max(most, record.steps());
+        }
+    }
+    return {sum, most};
 }
 
 /// Works through the rounds, a launch at a time.
@@ -205,16 +218,14 @@ private:
         if (setup_.task() == Task::forward_flux) {
             return;
         }
+        std::vector<std::array<std::int64_t, 2>> totals(setup_.points.size());
+        Cpu(threads_).for_each_task(int(totals.size()), [&](int point, int /*worker*/) {
+            totals[point] = sum_and_most_steps(setup_.ensembles_of(setup_.points[point]), records_.get());
+        });
         counters_.steps = 0;
-        for (const Point& point : setup_.points) {
-            const auto ensembles = setup_.ensembles_of(point);
-            std::int64_t longest = 0;
-            for (std::int64_t index = ensembles.front().first_record;
-                 index < ensembles.back().first_record + ensembles.back().size; ++index) {
-                counters_.steps += records_[index].steps();
-                longest = std::max(longest, records_[index].steps());
-            }
-            latest_time_ = std::max(latest_time_, point.time_at(double(longest)));
+        for (std::size_t point = 0; point < totals.size(); ++point) {
+            counters_.steps += totals[point][0];
+            latest_time_ = std::max(latest_time_, setup_.points[point].time_at(double(totals[point][1])));
         }
     }
 

@@ -24,7 +24,11 @@ def test_events_traces_and_density_have_units_and_axes(lockstep, ramp):
         assert trace.dims[0][0][-1] == events["time"][1]
         assert trace[-2] < 2 * np.pi <= trace[-1]
         assert density.dtype == np.int32
-        assert [(axis.label, axis[0].attrs["units"]) for axis in density.dims] == [("time", "s"), ("voltage", "V"), ("phase", "rad")]
+        assert [(axis.label, axis[0].attrs["units"]) for axis in density.dims] == [
+            ("time", "s"),
+            ("voltage", "V"),
+            ("phase", "rad"),
+        ]
         assert density[1].sum() == (events["time"][:] > density.dims[0][0][1]).sum()
     assert "steps_per_second" in lockstep.summary("out")["timing"]
 

@@ -38,7 +38,9 @@ def test_every_combination_is_run_and_equals_a_run_of_its_own(lockstep):
     assert [(float(row["parameters.bias [A]"]), row["seed"]) for row in rows] == [
         (pytest.approx(bias), seed) for bias in (8.6e-6, 8.8e-6) for seed in "123"
     ]
-    assert {(row["status"], row["precision"], row["missed_expectations"]) for row in rows} == {("finished", "double", "0")}
+    assert {(row["status"], row["precision"], row["missed_expectations"]) for row in rows} == {
+        ("finished", "double", "0")
+    }
     assert float(rows[4]["rate [Hz]"]) == lockstep.summary("out/row_00004")["results"]["rate"]["value"]
 
     fixed = ("--set=parameters.bias=8.8 uA", "--set=seed=2", "--set=precision=double")
@@ -77,7 +79,11 @@ def test_a_failed_row_is_recorded_and_the_rest_go_on(lockstep):
 
 def test_resume_runs_only_what_is_missing(lockstep):
     (lockstep.folder / "pulse.csv").write_text("t [ns],i [nA]\n0,0\n1,50\n2,0\n")
-    write(lockstep, "{seed: [1, 2, 3]}", JUNCTION.replace("  bias: {c", "  signals: {s: {type: table, file: pulse.csv}}\n  bias: {c"))
+    write(
+        lockstep,
+        "{seed: [1, 2, 3]}",
+        JUNCTION.replace("  bias: {c", "  signals: {s: {type: table, file: pulse.csv}}\n  bias: {c"),
+    )
     lockstep("run", "sweep.yaml", "-o", "whole")
     shutil.copytree(lockstep.folder / "whole", lockstep.folder / "deep/out")
     out = lockstep.folder / "deep/out"

@@ -56,7 +56,9 @@ def test_the_reference_pages_are_up_to_date(lockstep, root):
 def test_the_schema_accepts_every_scenario_that_is_shipped_or_printed(root, validator):
     texts = [path.read_text() for path in root.glob("scenarios/*/*.yaml")]
     assert len(texts) >= 18
-    texts += [text for page in root.glob("docs/*.md") for text in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.S)]
+    texts += [
+        text for page in root.glob("docs/*.md") for text in re.findall(r"```yaml\n(.*?)```", page.read_text(), re.S)
+    ]
     for text in texts:
         validator.validate(yaml.safe_load(text))
 

@@ -49,7 +49,7 @@ TUNNEL_CURRENTS = [1e-6 * current for current in TUNNEL_MICROAMPS]
 TUNNEL_SETTLE, TUNNEL_AVERAGE = 0.3e-9, 1e-9
 
 # With noise both peers are of first order: the rms bias is 0.2 uV for each ps of step in pyjjasim, and 0.5 uV in JoSIM.
-PYJJASIM_STEP, JOSIM_NOISY_STEP, JOSIM_TUNNEL_STEP = 100e-15, 50e-15, 36e-15
+PYJJASIM_STEP, JOSIM_NOISY_STEP, JOSIM_TUNNEL_STEP = 100e-15, 50e-15, 20e-15
 
 
 @dataclass(frozen=True)

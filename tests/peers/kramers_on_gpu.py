@@ -130,7 +130,9 @@ def with_diffrax(options: argparse.Namespace) -> RateOf:
     def survival(damping: Any, step: Any, times: Any) -> Any:
         noise = diffrax.UnsafeBrownianPath((count,), jax.random.key(1), levy_area=area)
         # In diffrax's form the potential is in units of theta, and theta is the inverse mass.
-        drift = diffrax.UnderdampedLangevinDriftTerm(damping, TEMPERATURE, lambda x, _: (jnp.sin(x) - BIAS) / TEMPERATURE)
+        drift = diffrax.UnderdampedLangevinDriftTerm(
+            damping, TEMPERATURE, lambda x, _: (jnp.sin(x) - BIAS) / TEMPERATURE
+        )
         terms = diffrax.MultiTerm(drift, diffrax.UnderdampedLangevinDiffusionTerm(damping, TEMPERATURE, noise))
         alive = diffrax.SaveAt(ts=times, fn=lambda _, state, __: jnp.mean(state[0] < STOP))
         start = (jnp.full(count, MINIMUM), jnp.zeros(count))
@@ -159,7 +161,9 @@ def time_lockstep(options: argparse.Namespace) -> tuple[list[float], str]:
     def seconds_of(trajectories: int, *command: str) -> float:
         arguments = [*command, str(options.scenario), "--backend=cuda", f"--set=model.trajectories={trajectories}"]
         start = time.perf_counter()
-        subprocess.run([os.environ.get("LOCKSTEP", "lockstep"), *arguments], capture_output=True, check="run" in command)
+        subprocess.run(
+            [os.environ.get("LOCKSTEP", "lockstep"), *arguments], capture_output=True, check="run" in command
+        )
         return time.perf_counter() - start
 
     with tempfile.TemporaryDirectory() as folder:
@@ -186,7 +190,9 @@ def main() -> None:
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     for name in options.programs:
         rates, took = time_lockstep(options) if name == "lockstep" else time_peer(peers[name](options))
-        errors = " ".join(f"{100 * (rate / exact - 1):+.2f}" for rate, exact in zip(rates, EXACT_RATES.values(), strict=True))
+        errors = " ".join(
+            f"{100 * (rate / exact - 1):+.2f}" for rate, exact in zip(rates, EXACT_RATES.values(), strict=True)
+        )
         print(f"{name}: errors in % {errors}; {took}", flush=True)
 
 

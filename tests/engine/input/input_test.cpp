@@ -126,11 +126,14 @@ TEST_CASE("Bare samples may stand in one column or one line") {
     };
     const std::vector expected{0.0, 0.0005, -0.002};
     for (const char* text : {"0\n0.5\n-2\n", "0 0.5 -2", "0,0.5,-2\r\n", "0;0,5;-2", "0\n0,5\n-2\n", "0,\n0.5,\n-2,\n",
-                             "# a pulse\ncurrent [mA]\n0\n0.5 # top\n\n-2\n"}) {
+                             "# a pulse\ncurrent [mA]\n0\n0.5 # top\n# falling\n-2\n", "0\n\n0.5\n\n-2\n"}) {
         INFO(text);
         CHECK(samples(text) == expected);
     }
     CHECK_HOLDS(refusal([&] { samples("0\nNaN\n1\n"); }), "s.txt:2: expected a number");
+    CHECK_HOLDS(refusal([&] { samples("n/a\n1\n2\n"); }), "s.txt:1: expected a number");
+    CHECK_HOLDS(refusal([&] { samples("i [mA]\nabout 3\n1\n2\n"); }), "s.txt:2: expected a number");
+    CHECK_HOLDS(refusal([&] { samples("0\n1\n\n2\n"); }), "s.txt:3: this empty line");
     CHECK_HOLDS(refusal([&] { samples("0 1\n1 2\n"); }), "s.txt:1: expected bare samples");
     CHECK_HOLDS(refusal([&] { samples("time,current\n0,1\n1,2\n"); }), "s.txt:2: expected bare samples");
     CHECK_HOLDS(refusal([&] { samples("current [uA]\n1\n2\n"); }), "the file gives its unit as uA");
