@@ -28,7 +28,7 @@ build_targets() {
 
 if [[ ${1:-} == test ]]; then
     shift
-    install_missing "${build_packages[@]}" "${test_packages[@]}"
+    install_missing "${build_packages[@]}" "${report_packages[@]}" "${test_packages[@]}"
     if grep -qs 'NOTFOUND' "$build/tests/needs"; then
         (cd "$root" && cmake --preset default --log-level=WARNING >&2) # to find what was just installed
     fi
@@ -36,6 +36,9 @@ if [[ ${1:-} == test ]]; then
     exec ctest --test-dir "$build" --output-on-failure --no-tests=error "$@"
 fi
 
+if [[ ${1:-} == report || " $* " == *" --report "* ]] && ! "${LOCKSTEP_PYTHON:-python3}" -c 'import h5py, matplotlib' 2>/dev/null; then
+    (install_missing "${build_packages[@]}" "${report_packages[@]}") || true # a run needs no report
+fi
 install_missing "${build_packages[@]}"
 build_targets lockstep
 exec "$build/lockstep" "$@"

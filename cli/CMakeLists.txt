@@ -3,13 +3,16 @@ list(TRANSFORM LOCKSTEP_BUILT_MODULES APPEND "::module()" OUTPUT_VARIABLE module
 list(TRANSFORM LOCKSTEP_BUILT_MODULES PREPEND "lockstep_" OUTPUT_VARIABLE module_targets)
 list(JOIN module_includes "" module_includes)
 list(JOIN module_calls ", " module_calls)
+include(ViewScripts)
+lockstep_view_scripts(view_scripts)
 configure_file(modules.cpp.in modules.cpp @ONLY)
 
 add_library(lockstep_modules STATIC ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
 target_link_libraries(lockstep_modules PUBLIC lockstep_model ${module_targets})
 
 add_executable(lockstep
-    bench.cpp check.cpp compare.cpp describe.cpp devices.cpp launch.cpp main.cpp new.cpp reference.cpp resume.cpp run.cpp
-    schema.cpp sweep.cpp terminal.cpp verify.cpp)
+    bench.cpp check.cpp compare.cpp describe.cpp devices.cpp launch.cpp main.cpp new.cpp reference.cpp report.cpp
+    resume.cpp run.cpp schema.cpp sweep.cpp terminal.cpp verify.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_modules lockstep_run lockstep_output CLI11::CLI11)
+set_source_files_properties(report.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_VIZ="${PROJECT_SOURCE_DIR}/viz")
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -24,6 +24,7 @@ struct Options {
     bool backend_given = false;
     bool force = false;
     bool quiet = false;
+    bool report = false;
     bool markdown = false;
 };
 
@@ -32,6 +33,7 @@ int resume_command(const Options& options);
 int check_command(const Options& options);
 int verify_command(const Options& options);
 int compare_command(const Options& options);
+int report_command(const Options& options);
 int devices_command(const Options& options);
 int bench_command(const Options& options);
 int new_command(const Options& options);

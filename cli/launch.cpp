@@ -1,6 +1,7 @@
 #include "cli/launch.hpp"
 
 #include "cli/modules.hpp"
+#include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/run/sweep.hpp"
@@ -134,26 +135,41 @@ void warn_of_misses(const Summary& summary, const std::string& prefix) {
     }
 }
 
-int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, bool quiet) {
+RunFolder::Description description_of(const Plan& plan) {
+    return {plan.scenario, plan.outputs, plan.problem->timekeeping().unit, view_script(*plan.module)};
+}
+
+int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const Options& options) {
     require_disk(disk_needed(plan), layout);
     const std::string time_unit = plan.problem->timekeeping().unit;
-    RunFolder folder(layout, mode, {plan.scenario, plan.outputs, time_unit});
+    const bool quiet = options.quiet;
+    RunFolder folder(layout, mode, description_of(plan));
     if (!quiet) {
         print_line((plan.title.empty() ? "" : plan.title + "\n") + "Back end: " + placement_line(plan.placement));
     }
-    const Summary summary = run_watched(plan, folder, quiet);
+    Summary summary;
+    try {
+        summary = run_watched(plan, folder, quiet);
+    } catch (const RunFailure&) {
+        if (options.report && std::filesystem::exists(layout.results())) {
+            add_report(layout.folder); // which shows what led up to it
+        }
+        throw;
+    }
     if (summary.status == Summary::Status::stopped) {
         print_line(fmt::format("Stopped at {}step {}, with a checkpoint. To go on: lockstep resume {}",
                                summary.shared_clock ? "t = " + readable(summary.now.time, time_unit) + ", " : "",
                                summary.now.steps, shell_word(layout.folder)));
         return signalled + stop_signal();
     }
-    if (!quiet) {
-        print_outcome(summary, time_unit);
-        print_files(layout);
-        return done;
+    quiet ? warn_of_misses(summary) : print_outcome(summary, time_unit);
+    if (options.report) {
+        add_report(layout.folder);
     }
-    warn_of_misses(summary);
+    if (!quiet) {
+        print_files(layout);
+        print_how_to_see(layout.folder);
+    }
     return done;
 }
 

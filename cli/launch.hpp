@@ -30,7 +30,9 @@ Request request_to_resume(const Options& options, Backend earlier);
 /// Warns of each expectation that was missed.
 void warn_of_misses(const Summary& summary, const std::string& prefix = "");
 
+RunFolder::Description description_of(const Plan& plan);
+
 /// Runs a plan in a folder, and prints how it ended.
-int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, bool quiet);
+int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const Options& options);
 
 } // namespace lockstep::cli

@@ -74,11 +74,15 @@ private:
         add_placement(resume, "auto, cpu or cuda; by default the one that the run used");
         for (CLI::App* each : {&run, &resume}) {
             add_overrides(*each);
+            each->add_flag("--report", options_.report, "Also writes report.html; this needs Python");
             each->add_flag("-q,--quiet", options_.quiet, "Prints only warnings and errors");
         }
     }
 
     void declare_checking() {
+        CLI::App& report = command("report", "Writes report.html; this needs Python", report_command);
+        report.add_option("folder", options_.path, "The folder of a run or a sweep")->required();
+
         CLI::App& check =
             command("check", "Validates a scenario, and prints its size, step, memory and disk", check_command);
         check.add_option("scenario", options_.path, "A YAML file")->required();

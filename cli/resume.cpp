@@ -1,4 +1,5 @@
 #include "cli/launch.hpp"
+#include "cli/report.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
 #include "engine/run/signals.hpp"
@@ -18,6 +19,9 @@ int resume_command(const Options& options) {
         if (!options.quiet) {
             print_line("The run is finished. To extend it, give a later end with --set time.end=...");
         }
+        if (options.report) {
+            add_report(layout.folder);
+        }
         return done;
     }
     // A run that was killed before its first checkpoint starts again. One that is known to have got further does not.
@@ -33,7 +37,7 @@ int resume_command(const Options& options) {
     } else if (!options.backend_given) {
         plan.placement.reason = "as before";
     }
-    return launch(plan, layout, RunFolder::Mode::resume, options.quiet);
+    return launch(plan, layout, RunFolder::Mode::resume, options);
 }
 
 } // namespace lockstep::cli

@@ -24,7 +24,7 @@ int run_command(const Options& options) {
         const FolderLock lock(layout.folder);
         remove_sweep(earlier);
     }
-    return launch(plan, layout, options.force ? RunFolder::Mode::replace : RunFolder::Mode::create, options.quiet);
+    return launch(plan, layout, options.force ? RunFolder::Mode::replace : RunFolder::Mode::create, options);
 }
 
 } // namespace lockstep::cli

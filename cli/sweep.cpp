@@ -2,6 +2,7 @@
 
 #include "cli/launch.hpp"
 #include "cli/modules.hpp"
+#include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/scenario/yaml.hpp"
@@ -38,6 +39,7 @@ public:
             if (is_complete(row)) {
                 continue;
             }
+            fs::remove(Layout{layout_.folder}.report()); // it is out of date
             attempt(row);
             if (since_table.seconds() > patience) {
                 since_table.lap();
@@ -93,7 +95,7 @@ private:
         if (!options_.quiet && !std::exchange(has_started_, true)) {
             print_line("Back end: " + placement_line(plan.placement));
         }
-        RunFolder folder(own, RunFolder::Mode::resume, {plan.scenario, plan.outputs, plan.problem->timekeeping().unit});
+        RunFolder folder(own, RunFolder::Mode::resume, description_of(plan));
         return run_watched(plan, folder, options_.quiet);
     }
 
@@ -127,10 +129,14 @@ private:
             print_line(fmt::format("Stopped; {}. To go on: lockstep resume {}", tally, shell_word(layout_.folder)));
             return signalled + stop_signal();
         }
+        if (options_.report) {
+            add_report(layout_.folder);
+        }
         if (!options_.quiet) {
             print_line(fmt::format("{}.\n\nFiles", tally));
             print_table({{layout_.table().string(), "the swept values, status and results of each row"},
                          {(layout_.folder / "row_*").string(), "a run folder for each row"}});
+            print_how_to_see(layout_.folder);
         }
         return failures_ > 0 ? failed : done;
     }

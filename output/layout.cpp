@@ -77,7 +77,8 @@ std::vector<fs::path> Layout::own_files() const {
             paths.push_back(file.path);
         }
     }
-    for (const fs::path& file : {folder / chart(), checkpoint(), results(), collection(), scenario(), summary()}) {
+    for (const fs::path& file :
+         {report(), view(), folder / chart(), checkpoint(), results(), collection(), scenario(), summary()}) {
         paths.push_back(fs::path(file) += partial_suffix);
         paths.push_back(file);
     }

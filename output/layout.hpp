@@ -15,6 +15,8 @@ struct Layout {
     [[nodiscard]] std::filesystem::path results() const { return folder / "results.h5"; }
     [[nodiscard]] std::filesystem::path checkpoint() const { return folder / "checkpoint.h5"; }
     [[nodiscard]] std::filesystem::path collection() const { return folder / "fields.pvd"; }
+    [[nodiscard]] std::filesystem::path view() const { return folder / "view.py"; }
+    [[nodiscard]] std::filesystem::path report() const { return folder / "report.html"; }
     [[nodiscard]] std::filesystem::path frames_folder() const { return folder / "fields"; }
     [[nodiscard]] std::filesystem::path pieces_folder() const { return folder / "pieces"; }
     [[nodiscard]] std::filesystem::path piece(std::size_t number) const;

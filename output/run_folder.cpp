@@ -85,6 +85,7 @@ void RunFolder::begin(const Summary& summary) {
     if (!restored_) {
         fs::remove(layout_.checkpoint()); // first, so that a kill from here on leaves a folder that starts again
     }
+    fs::remove(layout_.report()); // it is out of date
     summarise(summary);
     write_text(layout_.scenario(), description_.scenario);
     if (!restored_) {
@@ -106,6 +107,13 @@ void RunFolder::begin(const Summary& summary) {
     flush(true);
 }
 
+void RunFolder::prepare_for_fields() const {
+    made(layout_.frames_folder());
+    if (!description_.view_script.empty() && !fs::exists(layout_.view())) {
+        write_text(layout_.view(), description_.view_script);
+    }
+}
+
 void RunFolder::frame(Frame frame) {
     const std::size_t index = frame_times_.size();
     frame_times_.push_back(frame.time);
@@ -114,7 +122,7 @@ void RunFolder::frame(Frame frame) {
         bytes += bytes_in(field.values);
     }
     writer_.submit(bytes, [this, index, piece = layout_.piece(pieces_++), held = std::move(frame)]() mutable {
-        made(layout_.frames_folder());
+        prepare_for_fields();
         write_image(layout_.folder / Layout::frame(index), held, description_.outputs);
         write_piece(piece, frame_slices(std::move(held), std::int64_t(index), index == 0, description_.outputs,
                                         description_.time_unit));
@@ -138,7 +146,7 @@ void RunFolder::table(const std::string& name, std::vector<Values> columns) {
 
 void RunFolder::chart(Chart chart) {
     writer_.wait(); // VTK and HDF5 are used by one thread at a time
-    made(layout_.frames_folder());
+    prepare_for_fields();
     write_chart(layout_.folder / Layout::chart(), chart, description_.outputs);
     if (frame_times_.empty()) {
         write_collection(layout_.collection(), {0}, [](std::size_t) { return Layout::chart(); });

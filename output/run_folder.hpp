@@ -25,6 +25,7 @@ public:
         std::string scenario;
         Outputs outputs;
         std::string time_unit;
+        std::string view_script{}; ///< written if there are fields
     };
 
     /// Throws an InputError if a new run may not go there. The constructor asks this too.
@@ -47,6 +48,9 @@ public:
 
 private:
     void own_state(Archive& archive);
+
+    /// Makes the folder of the fields, and view.py. One that is there is kept, since the user may have changed it.
+    void prepare_for_fields() const;
 
     /// Writes the samples and curves that wait, and the list of frames.
     void flush(bool even_if_empty = false);

@@ -32,7 +32,19 @@ Json json_of(const Verdict& verdict) {
         entry["why_undefined"] = verdict.why_undefined;
     }
     entry["source"] = verdict.source;
+    if (!verdict.reference.values.empty()) {
+        entry["reference"] = {{"abscissae", verdict.reference.abscissae}, {"values", verdict.reference.values}};
+    }
     return entry;
+}
+
+Json json_of(const std::vector<Result>& results) {
+    Json::object_t named;
+    for (const Result& result : results) {
+        // The names are known to differ. Looking each one up would take time in proportion to their number.
+        named.emplace_back(result.name, Json{{"value", result.value}, {"unit", result.unit}});
+    }
+    return named;
 }
 
 Summary summary_from(const Json& json) {
@@ -70,7 +82,8 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
               {"precision", name_of(summary.execution.precision)},
               {"steps", summary.now.steps},
               {"time", summary.now.time},
-              {"results", Json::object()},
+              {"time_unit", summary.time_unit},
+              {"results", json_of(summary.results)},
               {"expect", Json::array()},
               {"warnings", summary.warnings},
               {"timing",
@@ -79,11 +92,7 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
                 {"output_s", summary.timing.output},
                 {(summary.shared_clock ? summary.item + "_" : "") + "steps_per_second", summary.items_per_second},
                 {"threads", summary.execution.threads}}}};
-    for (const Result& result : summary.results) {
-        // The names are known to differ. Looking each one up would take time in proportion to their number.
-        json["results"].get_ref<Json::object_t&>().emplace_back(result.name,
-                                                                Json{{"value", result.value}, {"unit", result.unit}});
-    }
+    json["settings"] = json_of(summary.settings);
     for (const Verdict& verdict : summary.verdicts) {
         json["expect"].push_back(json_of(verdict));
     }

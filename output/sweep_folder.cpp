@@ -18,7 +18,7 @@ SweepRecord record_from(const Json& json) {
     SweepRecord record{json.at("title"),  json.at("physics"), json.at("fingerprint"), {},
                        json.at("inputs"), json.at("changes")};
     for (const Json& key : json.at("keys")) {
-        record.keys.push_back({{key.at("path"), key.at("unit")}, {}});
+        record.keys.push_back({{key.at("path"), key.at("unit")}, key.at("count"), {}});
         for (const Json& value : key.at("values")) {
             record.keys.back().values.push_back(value.is_number() ? SweepRecord::Value(value.get<double>())
                                                                   : value.get<std::string>());
@@ -73,7 +73,8 @@ void write_manifest(const SweepLayout& layout, const SweepRecord& record) {
         for (const SweepRecord::Value& value : key.values) {
             std::visit([&](const auto& held) { values.push_back(held); }, value);
         }
-        json["keys"].push_back({{"path", key.variable.name}, {"unit", key.variable.unit}, {"values", values}});
+        json["keys"].push_back(
+            {{"path", key.variable.name}, {"unit", key.variable.unit}, {"count", key.count}, {"values", values}});
     }
     write_text(layout.manifest(), json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
@@ -154,7 +155,8 @@ void remove_sweep(const SweepLayout& layout) {
         remove_run(layout.row(row));
         remove_if_empty(layout.row(row).folder);
     }
-    for (const fs::path& file : {layout.table(), layout.scenario(), layout.manifest()}) {
+    for (const fs::path& file :
+         {Layout{layout.folder}.report(), layout.table(), layout.scenario(), layout.manifest()}) {
         fs::remove(file);
     }
 }

@@ -14,6 +14,7 @@
 #include <vtkNew.h>
 #include <vtkPointData.h>
 #include <vtkRectilinearGrid.h>
+#include <vtkStringArray.h>
 #include <vtkXMLImageDataWriter.h>
 #include <vtkXMLRectilinearGridWriter.h>
 
@@ -63,11 +64,24 @@ void set_geometry(vtkImageData& image, const std::vector<ImageAxis>& axes) {
     image.SetSpacing(spacing.data());
 }
 
+/// VTK has no place for units, so they stand in the field data as "name [unit]".
+void add_notes(vtkDataSet& data, const char* kind, const std::vector<Variable>& variables) {
+    const vtkNew<vtkStringArray> notes;
+    notes->SetName(kind);
+    for (const Variable& variable : variables) {
+        notes->InsertNextValue(variable.name + " [" + variable.unit + "]");
+    }
+    data.GetFieldData()->AddArray(notes);
+}
+
 void add_fields(vtkDataSet& data, const std::vector<Field>& fields, const Outputs& outputs) {
+    std::vector<Variable> variables;
     for (const Field& field : fields) {
         const FieldOutput& declared = declaration_of(field.name, outputs.fields);
         std::visit([&](const auto& values) { add_array(*data.GetPointData(), declared, values); }, field.values);
+        variables.push_back({declared.name, declared.unit});
     }
+    add_notes(data, "units", variables);
 }
 
 void write_with(vtkXMLWriter& writer, vtkDataSet& data, const std::filesystem::path& file) {
@@ -115,6 +129,11 @@ void write_image(const std::filesystem::path& file, const Frame& frame, const Ou
     const vtkNew<vtkImageData> image;
     set_geometry(*image, frame.axes);
     add_fields(*image, frame.fields, outputs);
+    std::vector<Variable> axes(frame.axes.size());
+    std::transform(frame.axes.begin(), frame.axes.end(), axes.begin(), [](const ImageAxis& axis) {
+        return Variable{axis.name, axis.unit};
+    });
+    add_notes(*image, "axes", axes);
     const vtkNew<vtkDoubleArray> time;
     time->SetName("TimeValue");
     time->InsertNextValue(frame.time);
@@ -133,7 +152,9 @@ void write_chart(const std::filesystem::path& file, const Chart& chart, const Ou
     grid->SetDimensions(int(columns.size()), int(rows.size()), 1);
     grid->SetXCoordinates(coordinates_in(columns, chart.axes[0]));
     grid->SetYCoordinates(coordinates_in(rows, chart.axes[1]));
+    grid->SetZCoordinates(coordinates_in({0}, {{"z", ""}, {0.0}}));
     add_fields(*grid, fields, outputs);
+    add_notes(*grid, "axes", {chart.axes[0].variable, chart.axes[1].variable});
     write_with(*vtkNew<vtkXMLRectilinearGridWriter>(), *grid, file);
 }
 

@@ -52,6 +52,8 @@ struct Summary {
     Execution execution;
     std::string device;
     Instant now;
+    std::string time_unit;
+    std::vector<Result> settings; ///< the numbers of the scenario, by their paths
     std::vector<Result> results;
     std::vector<Verdict> verdicts;
     std::vector<std::string> warnings;

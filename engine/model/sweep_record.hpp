@@ -13,6 +13,7 @@ struct SweepRecord {
     /// Its path, and the unit in which its numbers are stored.
     struct Key {
         Variable variable;
+        std::size_t count = 0;     ///< of its own list
         std::vector<Value> values; ///< for each row
     };
 

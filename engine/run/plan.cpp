@@ -112,6 +112,17 @@ void read_checks(Plan& plan, Reading& reading) {
     plan.wanted_curves = catalogue.wanted();
 }
 
+void list_numbers(const Node& node, std::vector<Result>& numbers) {
+    if (const auto quantity = stored_quantity(node)) {
+        numbers.push_back({node.path, quantity->number, quantity->unit});
+    }
+    for (const Node& child : node.children) {
+        if (node.is_map()) {
+            list_numbers(child, numbers);
+        }
+    }
+}
+
 /// An input counts by its hash, so it may be moved.
 void list_lasting_values(const Node& node, std::ostream& list) {
     if (may_change_on_resume(node.path)) {
@@ -206,6 +217,11 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     plan.warnings = reading.warnings();
     plan.scenario = to_yaml(reading.document());
     plan.fingerprint = fingerprint_of(reading.document());
+    for (const char* key : {"seed", "parameters", "time", "model"}) {
+        if (const Node* node = reading.document().find(key)) {
+            list_numbers(*node, plan.numbers);
+        }
+    }
     plan.seconds_to_read = watch.seconds();
     return plan;
 }

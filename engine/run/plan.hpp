@@ -20,8 +20,9 @@ struct Plan {
     std::vector<std::string> warnings;
     Placement placement;
 
-    std::string scenario;    ///< as YAML, with defaults filled in and inputs named with their hashes
-    std::string fingerprint; ///< of all in it that a resumed run must share with its checkpoint
+    std::string scenario;        ///< as YAML, with defaults filled in and inputs named with their hashes
+    std::string fingerprint;     ///< of all in it that a resumed run must share with its checkpoint
+    std::vector<Result> numbers; ///< of its parameters, time and model, outside lists
     double seconds_to_read = 0;
 };
 

@@ -19,6 +19,8 @@ public:
         summary_.physics = plan.module->name;
         summary_.item = plan.module->item;
         summary_.shared_clock = plan.problem->timekeeping().shared_clock;
+        summary_.time_unit = plan.problem->timekeeping().unit;
+        summary_.settings = plan.numbers;
         summary_.execution = plan.placement.execution;
         summary_.device = plan.placement.device;
         summary_.bytes_per_item = double(simulation_->allocated_bytes()) / items_;

@@ -125,7 +125,7 @@ SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& requ
                          const std::function<void(std::size_t, const Plan&)>& visit) {
     SweepRecord record;
     for (const VariedKey& key : combinations_.keys) {
-        record.keys.push_back({{key.path, units::any}, {}});
+        record.keys.push_back({{key.path, units::any}, key.values.size(), {}});
     }
     RowErrors errors;
     for (std::size_t row = 0; row < rows() && !errors.are_many(); ++row) {

@@ -26,8 +26,7 @@ void clear(Stepper& stepper, T* array, std::size_t count) {
 
 } // namespace
 
-Observer::Observer(const Setup& setup, Stepper& stepper)
-    : setup_(setup), point_(setup.points.front()), stepper_(stepper) {
+Observer::Observer(const Setup& setup, Stepper& stepper) : point_(setup.points.front()), stepper_(stepper) {
     watch_.active = true;
     watch_.first_record = setup.ensembles_of(point_).front().first_record;
     watch_.traces = int(point_.settings.traces);

@@ -32,7 +32,6 @@ private:
     void add_row(std::vector<double>& rows, const Sample& sample) const;
     [[nodiscard]] std::vector<ImageAxis> density_axes() const;
 
-    const Setup& setup_;
     const Point& point_;
     Stepper& stepper_;
     Watch watch_;

@@ -19,7 +19,7 @@ public:
     [[nodiscard]] double log_rate(double bias) const;
 
     /// The bias at which the barrier is so many kB T, or the nearest to that.
-    [[nodiscard]] double bias_of(double barrier) const;
+    [[nodiscard]] double bias_of(double wanted) const;
 
     /// The barrier at which most junctions switch: where the rate times theta is as fast as the barrier falls.
     [[nodiscard]] double switching_barrier() const;

@@ -42,7 +42,7 @@ std::vector<double> running_sums(std::vector<double> values) {
 /// `visit(part, first, end)` for parts of the records, which do not depend on the threads.
 template <class Visit>
 void Passages::for_each_part(const Visit& visit) const {
-    const std::int64_t length = maths::parts_to_cover<std::int64_t>(std::ssize(records_), parts_);
+    const auto length = maths::parts_to_cover<std::int64_t>(std::ssize(records_), parts_);
     Cpu(threads_).for_each_task(parts_, [&](int part, int /*worker*/) {
         visit(part, part * length, std::min(std::ssize(records_), (part + 1) * length));
     });

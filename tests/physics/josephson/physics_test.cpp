@@ -271,8 +271,8 @@ TEST_CASE("On the gap the voltage has an error of second order") {
         const Outcome outcome = outcome_of(
             physical_junction,
             {"precision=double", "time={step: " + step + "}", "model.bias=null", "model.trajectories=1",
-             "model.junction={critical_current: 100 uA, resistance: 16 ohm, capacitance: 0.07 pF, temperature: 0,"
-             "gap: {voltage: 2.8 mV, width: 0.1 mV, subgap_resistance: 160 ohm}}",
+             "model.junction={critical_current: 100 uA, resistance: 16 ohm, capacitance: 0.07 pF, temperature: 0}",
+             "model.junction.gap={voltage: 2.8 mV, width: 0.1 mV, subgap_resistance: 160 ohm}",
              "model.experiment={type: iv, currents: [151 uA], settle: 0.1 ns, average: 1 ns}"});
         return outcome.curve("iv.voltage").values.at(0);
     };
