@@ -74,6 +74,14 @@ def test_a_slice_keeps_its_axes_and_arithmetic_drops_the_unit(run):
     assert gauge[gauge.axes[0] > 2].axes[0].min() > 2
 
 
+def test_changing_what_was_read_changes_nothing_else(run):
+    eta = run.fields["eta"]
+    for x in (eta[0].axes[1], eta.axes[2]):
+        x -= 500000
+    assert eta[0].axes[1][0] == eta.copy().axes[2][0] == 500000.125
+    assert pickle.loads(pickle.dumps(run))["crest"] == run["crest"]
+
+
 def test_a_field_is_read_only_as_far_as_it_is_used(run, monkeypatch):
     sizes = []
     read = h5py.Dataset.__getitem__
@@ -131,10 +139,12 @@ def test_xarray_and_pandas_get_units_and_coordinates(run):
 def test_run_gives_a_new_folder_each_time_and_passes_values_as_they_are(lockstep, monkeypatch):
     monkeypatch.chdir(lockstep.folder)
     title = 'null: [not "yaml"] # \u00e9'
-    first = package.run(
-        "s.yaml", set={"title": title, "time.steps": np.int64(3), "model.gauges.middle.at": ["500002 m", "= 4e6 + 2"]}
-    )
-    second = package.run("s.yaml", {"time.end": "1 s", "expect": None})
+    with pytest.warns(UserWarning, match="past the end"):
+        first = package.run(
+            "s.yaml",
+            set={"title": title, "time.steps": np.int64(3), "model.gauges.middle.at": ["500002 m", "= 4e6 + 2"]},
+        )
+    second = package.run("s.yaml", {"time.end": first.settings["model.transects.across.at"], "expect": None})
     assert (first.title, first.summary["steps"], second.expectations) == (title, 3, [])
     assert (first.folder.name, second.folder.name) == ("s", "s-2")
     with pytest.raises(package.LockstepError, match="expected a time") as refusal:
@@ -165,6 +175,8 @@ def test_tables_and_error_bars_of_junctions(lockstep, root):
     assert events["bias"].unit == "A"
     assert events.to_pandas()["bias"].mean() == pytest.approx(run["switching.mean"])
     assert run["switching.mean"].error == run["switching.mean.error"]
+    with pytest.raises(ValueError, match="different axes"):
+        run.curves.to_pandas()
     assert run.to_xarray()["events.side"].dims == ("row",)
 
 

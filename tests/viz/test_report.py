@@ -47,8 +47,7 @@ def test_a_report_has_all_its_parts_and_needs_no_network(lockstep):
     printed = lockstep(
         "run", "s.yaml", "-o", "out", "--report", f"--set={reference}", "--set=measure.late={max: volume, to: 9 s}"
     )
-    assert printed.rstrip().splitlines()[-2].split()[:2] == ["xdg-open", "out/report.html"]
-    assert "paraview --script=out/view.py" in printed.rstrip().splitlines()[-1]
+    assert re.search(r"To see it\n  xdg-open out/report.html .*\n  paraview --script=out/view.py ", printed)
     report = Report(lockstep.folder / "out/report.html")
     crest = lockstep.summary("out")["results"]["crest"]["value"]
     for part in (
@@ -102,10 +101,16 @@ def test_the_report_of_a_sweep_plots_each_result_against_its_key(lockstep):
             ["model.scan.signals.microwave.amplitude=[0, 90 uA, 20 uA]"],
             "differential resistance",
         ),
+        ("josephson/noisy_iv", ["model.trajectories=2", "model.experiment.average=1 ns"], "scan.step."),
+        ("josephson/photon_detector", ["model.trajectories=40"], "with its 95 % interval"),
         ("josephson/kramers_turnover", ["model.trajectories=40"], "The rate of escape, with one standard error"),
-        ("josephson/fast_ramp", ["model.trajectories=1", "time.steps=9"], "still alive, in each cell"),
+        (
+            "josephson/fast_ramp",
+            ["model.trajectories=1", "model.traces=1", "time.steps=9"],
+            "still alive, in each cell",
+        ),
         ("josephson/fast_ramp", ["model.trajectories=40", "model.junction.capacitance=0"], "still alive, in each cell"),
-        ("waves/standing_wave", ["time.steps=3"], "The surface over the bed"),
+        ("waves/synolakis_runup", ["time.steps=3"], "The surface over the bed"),
         ("waves/lake_at_rest", ["time.steps=3", "output.fields.names=[velocity]"], "velocity."),
         ("waves/lake_at_rest", ["time.steps=3", "output.fields=none"], "Results"),
     ],
@@ -167,6 +172,7 @@ def test_a_long_line_keeps_its_peaks():
         (0.00556, "m", None, "5.56 mm"),
         (8.69361e-6, "A", 3.3e-9, "8.6936 \u00b1 0.0033 \u00b5A"),
         (2.3e6, "1/A", None, "2.3 1/\u00b5A"),
+        (1200.00131, "m", None, "1200.001 m"),
         (7200, "s", None, "7200 s"),
         (1500, "m^2", None, "1500 m\u00b2"),
         (176613118, "1", None, "176613118"),

@@ -12,7 +12,7 @@ from PIL import Image
 
 CASES = {
     "waves/lake_at_rest": ["time.steps=2"],
-    "waves/standing_wave": ["time.steps=2"],
+    "waves/synolakis_runup": ["time.steps=2"],
     "josephson/shapiro_map": ["model.scan.signals.microwave.amplitude=[0, 50 uA, 100 uA]"],
     "josephson/fast_ramp": ["model.trajectories=200"],
 }

@@ -30,7 +30,7 @@ class Result(float):
 class Array(np.ndarray):  # type: ignore[type-arg]
     """An array in SI. `axes` holds the coordinates of its first dimensions.
 
-    A slice keeps the name, the unit and its part of the axes. Arithmetic gives a plain array, since its unit may differ.
+    A slice keeps the unit and its part of the axes. Arithmetic, which may change the unit, gives a plain array.
     """
 
     name: str
@@ -59,6 +59,9 @@ class Array(np.ndarray):  # type: ignore[type-arg]
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
         return self.__reduce__()
+
+    def copy(self, order: Any = "C") -> Array:
+        return Array(np.asarray(self).copy(order), self.name, self.unit, tuple(axis.copy() for axis in self.axes))
 
     @property
     def units(self) -> str:
@@ -91,4 +94,4 @@ def sliced_axes(axes: tuple[Array, ...], key: Any, dimensions: int) -> tuple[Arr
     if parts is None:  # a mask or a list of places, which has a meaning only for one dimension
         is_plain = dimensions == 1 and not isinstance(key, tuple) and np.ndim(key) == 1
         return tuple(axis[key] for axis in axes) if is_plain else ()
-    return tuple(axis[part] for axis, part in zip(axes, parts) if isinstance(part, slice))
+    return tuple(axis[part].copy() for axis, part in zip(axes, parts) if isinstance(part, slice))

@@ -81,6 +81,11 @@ def series(array: Array) -> Any:
 
 def frame(columns: Mapping[str, Array]) -> Any:
     """The columns side by side, joined on their axes. `attrs["units"]` has their units."""
+    kinds = {tuple((axis.name, axis.unit) for axis in column.axes): name for name, column in columns.items()}
+    if len(kinds) > 1:
+        raise ValueError(
+            f"{' and '.join(kinds.values())} have different axes; take each by its name, or use to_xarray()"
+        )
     made = optional("pandas").DataFrame({name: series(column) for name, column in columns.items()})
     made.attrs["units"] = {name: column.unit for name, column in columns.items()}
     return made

@@ -23,8 +23,12 @@ class Field(np.lib.mixins.NDArrayOperatorsMixin):
         self.unit = self.units = self._entry.unit
         self.shape, self.dtype, self.ndim = self._entry.shape, self._entry.dtype, len(self._entry.shape)
 
-    @cached_property
+    @property
     def axes(self) -> tuple[Array, ...]:
+        return tuple(axis.copy() for axis in self._axes)
+
+    @cached_property
+    def _axes(self) -> tuple[Array, ...]:
         return tuple(Field(self._stored, axis)[:size] for axis, size in zip(self._entry.axes, self.shape))
 
     @property
@@ -47,7 +51,7 @@ class Field(np.lib.mixins.NDArrayOperatorsMixin):
             values = self._stored.read(self._path, rows, parts[1:])
         else:
             values = self._stored.read(self._path, range(rows, rows + 1), parts[1:])[0]
-        return Array(values, self.name, self.unit, sliced_axes(self.axes, parts, self.ndim)) if values.ndim else values
+        return Array(values, self.name, self.unit, sliced_axes(self._axes, parts, self.ndim)) if values.ndim else values
 
     def __len__(self) -> int:
         return self.shape[0]
@@ -57,6 +61,13 @@ class Field(np.lib.mixins.NDArrayOperatorsMixin):
 
     def __array__(self, dtype: DTypeLike = None, copy: bool | None = None) -> NDArray[Any]:
         return np.asarray(self[:], dtype)
+
+    def __array_ufunc__(self, ufunc: Any, method: str, *inputs: Any, **options: Any) -> Any:
+        if any(isinstance(target, Field) for target in options.get("out", ())):
+            raise TypeError("a stored field cannot be changed; field[:] gives a copy")
+        return getattr(ufunc, method)(
+            *(np.asarray(one) if isinstance(one, Field) else one for one in inputs), **options
+        )
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or not hasattr(np.ndarray, name):

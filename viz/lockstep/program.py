@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from lockstep import folders
+from lockstep.arrays import Result
 from lockstep.errors import LockstepError
 from lockstep.run_folder import Run
 from lockstep.sweep_folder import Sweep
@@ -39,6 +40,8 @@ def plain_data(value: Any) -> Any:
 
 def as_yaml(key: str, value: Any) -> str:
     """JSON is YAML. A text stays a text, unless it is a list or a map as the command line would take it."""
+    if isinstance(value, Result) and value.unit not in ("", "1"):
+        value = f"{float(value)!r} {value.unit}"
     if isinstance(value, str) and value.startswith(("[", "{")) and key != "title":
         return value
     return json.dumps(value, ensure_ascii=False, default=plain_data)
@@ -86,9 +89,9 @@ def run(
 ) -> Run | Sweep:
     """Runs a scenario file, and opens its folder.
 
-    `set` maps the paths of keys to values, such as {"time.end": "20 s", "seed": 3}; None removes a key. Without `output`
-    the folder is runs/NAME, or runs/NAME-2 and so on. The program's warnings become Python's. It raises a LockstepError
-    with the program's message, unless only some rows of a sweep failed.
+    `set` maps the paths of keys to values, such as {"time.end": "20 s", "seed": 3}; None removes a key. Without
+    `output` the folder is runs/NAME, or runs/NAME-2 and so on. The program's warnings become Python's. It raises a
+    LockstepError with the program's message, unless only some rows of a sweep failed.
     """
     command = [find_program(), "run", f"--backend={backend}"]
     command += [f"--set={key}={as_yaml(key, value)}" for key, value in (set or {}).items()]

@@ -36,6 +36,10 @@ class Folder:
         self.title: str = heading.get("title", "")
         self.physics: str = heading["physics"]
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process opens the folder anew."""
+        return type(self), (self.folder,)
+
     @cached_property
     def scenario(self) -> str:
         """The scenario as it ran, as YAML."""
@@ -44,7 +48,7 @@ class Folder:
 
 
 class Run(Folder):
-    """A run folder. Values are in SI. `run[name]` looks among its results, series, curves, fields and tables in turn."""
+    """A run folder. Values are in SI. `run[name]` looks in results, series, curves, fields and tables in turn."""
 
     def __init__(self, folder: Path) -> None:
         self.summary = read_json(folder / "summary.json", ("status", "physics", "results", "expect"))
@@ -93,7 +97,7 @@ class Run(Folder):
         return f"<Run of {self.physics} in {self.folder}, {self.status}>"
 
     def to_xarray(self) -> Any:
-        """A Dataset of all. Fields are not read until they are used. Of two things of one name, the later has its kind before it."""
+        """A Dataset of all, with fields unread until they are used. A name that is taken gets its kind before it."""
         variables: dict[str, Array | Field] = {}
         for kind in ("fields", "series", "curves", "results"):
             for name, value in getattr(self, kind).items():

@@ -21,12 +21,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import paraview
 from numpy.typing import NDArray
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
-from lockstep.units import Scale, scale_for_range
+from lockstep.units import Scale, is_logarithmic, scale_for_range
 
 INK = [0.1, 0.1, 0.1]
 WHITE = [1.0, 1.0, 1.0]
@@ -42,11 +41,24 @@ def label_of(name: str, scale: Scale) -> str:
     return plain_text(scale.label(name).replace("\u03a9", "ohm"))  # ParaView's own font has no omega
 
 
+def axis_title(letter: str, title: str, widest_number: int) -> str:
+    """ParaView neither turns a title upright nor keeps it clear of the numbers."""
+    if letter == "X":
+        return f" \n{title}"
+    lines = title.replace(".", ".\n").replace("_", "_\n").replace(" [", "\n[") if len(title) > 8 else title
+    return "\n".join(line + " " * (2 * widest_number + 1) for line in lines.split("\n"))
+
+
 def round_numbers(low: float, high: float) -> list[float]:
     rough = (high - low) / 5
     decade = 10.0 ** math.floor(math.log10(rough))
     step = min((decade * multiple for multiple in (1, 2, 5, 10)), key=lambda each: abs(math.log(each / rough)))
     return [step * count for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+
+
+def decimals_of(numbers: Sequence[float]) -> int:
+    """That tell round numbers apart."""
+    return max(0, -math.floor(math.log10(numbers[1] - numbers[0]) + 1e-6))
 
 
 def bounds_of(source: Any) -> list[tuple[float, float]]:
@@ -74,10 +86,31 @@ class Stage:
         points = first.GetPointData()
         self.fields = [points.GetArrayName(index) for index in range(points.GetNumberOfArrays())]
         self.bounds = bounds_of(self.source)
-        self.is_line = self.has_time and first.GetDimensions()[1] == 1
+        self.is_line = first.GetExtent()[2] == first.GetExtent()[3]
         self.units = self.notes_in(first, "units")
         self.axes = list(self.notes_in(first, "axes").items()) or [("x", "m"), ("y", "m")]
         self.view: Any = None
+        self.left_margin = 0.0  # as a share of the width
+        if not (self.has_time or self.is_line):
+            self.spread_decades([vtk_to_numpy(first.GetXCoordinates()), vtk_to_numpy(first.GetYCoordinates())])
+
+    def spread_decades(self, coordinates: list[NDArray[Any]]) -> None:
+        """A key that is scanned over decades is shown by its logarithm."""
+        terms = ["coordsX", "coordsY"]
+        for axis, values in enumerate(coordinates):
+            if is_logarithmic(values):
+                terms[axis] = f"log10({terms[axis]})"
+                self.axes[axis] = (
+                    Scale(1, self.axes[axis][1].replace("1", "")).label(f"log10 {self.axes[axis][0]}"),
+                    "",
+                )
+        self.source = simple.Calculator(
+            Input=simple.Transform(Input=self.source),
+            CoordinateResults=1,
+            Function=f"{terms[0]} * iHat + {terms[1]} * jHat",
+        )
+        self.source.UpdatePipeline()
+        self.bounds = bounds_of(self.source)
 
     @staticmethod
     def notes_in(data: Any, kind: str) -> dict[str, str]:
@@ -87,7 +120,9 @@ class Stage:
 
     def data_at(self, time: float) -> Any:
         self.source.UpdatePipeline(time)
-        return servermanager.Fetch(self.source)
+        if servermanager.ActiveConnection.IsRemote():
+            return servermanager.Fetch(self.source)
+        return self.source.GetClientSideObject().GetOutputDataObject(0)  # Fetch spoils a rectilinear grid in 5.11
 
     def setting(self, path: str, otherwise: float) -> float:
         return float(self.summary.get("settings", {}).get(path, {}).get("value", otherwise))
@@ -95,7 +130,9 @@ class Stage:
     def samples(self, *names: str) -> list[NDArray[Any]]:
         """Each field's values at a few times, and at no more than a million points."""
         found: list[list[NDArray[Any]]] = [[] for _ in names]
-        times = self.times or [0.0]
+        times = (self.times[:-1] if self.summary["status"] == "failed" else self.times) or [
+            0.0
+        ]  # the last has diverged
         for time in sorted({times[(len(times) - 1) * third // 3] for third in range(4)}):
             data = self.data_at(time)
             for own, name in zip(found, names):
@@ -131,10 +168,12 @@ class Stage:
         tested = self.computed(source, "test", formula)
         return simple.Clip(Input=tested, ClipType="Scalar", Scalars=["POINTS", "test"], Value=least, Invert=0)
 
-    def relief(self, formula: str) -> Any:
+    def relief(self, formula: str, widening: float = 1) -> Any:
         """The plane, raised by a formula. It is moved to the origin, where map coordinates lose no digits."""
         moved = simple.Transform(Input=self.source)
-        moved.Transform.Translate = [-self.bounds[0][0], -self.bounds[1][0], 0]
+        configure(
+            moved.Transform, Scale=[1, widening, 1], Translate=[-self.bounds[0][0], -self.bounds[1][0] * widening, 0]
+        )
         return simple.WarpByScalar(Input=self.computed(moved, "rise", formula), Scalars=["POINTS", "rise"])
 
     def open_view(self, stretch: Sequence[float] = (1, 1), from_origin: bool = False) -> None:
@@ -161,20 +200,13 @@ class Stage:
             0,
         ]
         for letter, scale, (name, _), (low, high) in zip("XY", scales, self.axes, self.bounds):
-            title = label_of(name, scale)
-            if letter == "Y" and len(title) > 8:  # ParaView does not turn it upright
-                title = title.replace(".", ".\n").replace("_", "_\n").replace(" [", "\n[")
-            settings = {
-                "Title": f"{title} ",
-                "TitleColor": INK,
-                "LabelColor": INK,
-                "TitleFontSize": 26,
-                "LabelFontSize": 22,
-            }
-            if high > low:
-                settings.update(
-                    AxisUseCustomLabels=1, AxisLabels=round_numbers(low * scale.factor, high * scale.factor)
-                )
+            numbers = round_numbers(low * scale.factor, high * scale.factor if high > low else low * scale.factor + 1)
+            widest = max(len(f"{number:.{decimals_of(numbers)}f}") for number in numbers)
+            title = axis_title(letter, label_of(name, scale), widest)
+            self.left_margin = min(0.05 + 0.0075 * max(map(len, title.split("\n"))), 0.3)  # the last is that of y
+            settings: dict[str, Any] = {"Title": title, "TitleColor": INK, "LabelColor": INK}
+            settings.update(TitleFontSize=26, LabelFontSize=22, AxisUseCustomLabels=1, AxisLabels=numbers)
+            settings.update(AxisNotation="Fixed", AxisPrecision=decimals_of(numbers))
             configure(grid, **{letter + key: value for key, value in settings.items()})
 
     def paint(self, source: Any, colour: Sequence[float]) -> Any:
@@ -223,6 +255,11 @@ class Stage:
         configure(
             legend, ScalarBarThickness=22, AddRangeLabels=0, UseCustomLabels=1, CustomLabels=round_numbers(low, high)
         )
+        decimals = decimals_of(round_numbers(low, high))
+        form = f".{decimals}f" if decimals < 7 or abs(low) > 1e-4 else ".3g"
+        configure(
+            legend, AutomaticLabelFormat=0, LabelFormat=f"%{form}" if "%" in str(legend.LabelFormat) else f"{{:{form}}}"
+        )
         return display
 
     def write(self, source: Any, place: str, size: int) -> None:
@@ -248,8 +285,9 @@ class Stage:
     def look_at(self, centre: Sequence[float], width: float, height: float, tilt: float = 0) -> None:
         """Frames a rectangle left of the legend, from above or tilted to the south by so many degrees."""
         across, up = math.cos(math.radians(tilt)), math.sin(math.radians(tilt))
-        half_height = max(width / 0.76 * SIZE[1] / SIZE[0], height * across / 0.76) / 2
-        focus = [centre[0] + 0.04 * half_height, centre[1], centre[2]]
+        right = 0.87
+        half_height = max(width / (right - self.left_margin) * SIZE[1] / SIZE[0], height * across / 0.76) / 2
+        focus = [centre[0] + (1 - right - self.left_margin) * half_height * SIZE[0] / SIZE[1], centre[1], centre[2]]
         distance = 4 * max(width, height)
         position = [focus[0], focus[1] - distance * up, focus[2] + distance * across]
         configure(self.view, CameraParallelProjection=1, CameraParallelScale=half_height, CameraFocalPoint=focus)
@@ -265,7 +303,8 @@ class Stage:
         # A chart would show each array that a later frame adds.
         source = simple.PassArrays(Input=source, PointDataArrays=["abscissa", *(name + " " for name in colours)])
         self.view = configure(simple.CreateView("XYChartView"), ViewSize=SIZE)
-        simple.AssignViewToLayout(self.view)
+        simple.AssignViewToLayout(self.view, simple.CreateLayout("Lockstep"))
+        font = 13 if is_in_window() else 22
         display = configure(simple.Show(source, self.view), UseIndexForXAxis=0, XArrayName="abscissa")
         display.SeriesVisibility = [name + " " for name in colours]
         display.SeriesColor = [text for name, colour in colours.items() for text in (name + " ", *map(str, colour))]
@@ -273,7 +312,10 @@ class Stage:
         title = self.title().replace("{", "(").replace("}", ")")
         time_unit = self.summary.get("time_unit", "s").replace("1", "")
         configure(
-            self.view, ChartTitle=f"{title}    t = {{time:.4g}} {time_unit}", ChartTitleFontSize=30, LegendFontSize=22
+            self.view,
+            ChartTitle=title + (f"    t = {{time:.4g}} {time_unit}" if self.has_time else ""),
+            ChartTitleFontSize=font + 6,
+            LegendFontSize=font,
         )
         margin = (limits[1] - limits[0]) / 20
         for side, title, (low, high), scale in (
@@ -282,9 +324,9 @@ class Stage:
         ):
             settings = {
                 "Title": label_of(title, scale),
-                "TitleFontSize": 26,
+                "TitleFontSize": font + 4,
                 "TitleBold": 0,
-                "LabelFontSize": 22,
+                "LabelFontSize": font,
                 "UseCustomRange": 1,
             }
             settings.update(RangeMinimum=low * scale.factor, RangeMaximum=high * scale.factor)
@@ -293,12 +335,12 @@ class Stage:
     def show_plainly(self, name: str | None = None, share: float = 1.0) -> None:
         """One field, by default the first, seen from above. Axes of different units are stretched to fill the view."""
         name = name or self.fields[0]
-        limits = self.limits_of(name, share)
+        limits = self.limits_of(name, 1 if self.is_line else share)
         if self.is_line:
             self.show_lines({name: (0.13, 0.4, 0.67)}, limits, name)
             return
         spans = [(high - low) or 1 for low, high in self.bounds[:2]]
-        is_place = all(unit == "m" for _, unit in self.axes)
+        is_place = all(unit == "m" for _, unit in self.axes) and 0.15 < spans[1] / spans[0] < 4
         stretch = (1.0, 1.0) if is_place else (1.42 / spans[0], 1 / spans[1])
         self.open_view(stretch)
         stretched = simple.Transform(Input=self.source, TransformAllInputVectors=0)
@@ -359,7 +401,8 @@ def parse_options() -> argparse.Namespace:
 
 
 def is_in_window() -> bool:
-    return bool(paraview.fromGUI)
+    program = Path(servermanager.vtkProcessModule.GetProcessModule().GetProgramPath())
+    return program.name.lower().startswith("paraview")
 
 
 def main(scene: Callable[[Stage], None]) -> None:

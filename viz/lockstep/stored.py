@@ -1,7 +1,7 @@
 """The datasets of a run folder: results.h5 and, while a run is going or after it was killed, its pieces.
 
-docs/run-folder.md gives the rules by which they are joined. No file is held open, so a run may go on, end or be extended
-while it is being read.
+docs/run-folder.md gives the rules by which they are joined. No file is held open, so a run may go on, end or be
+extended while it is being read.
 """
 
 from __future__ import annotations

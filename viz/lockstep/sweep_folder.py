@@ -18,15 +18,17 @@ from lockstep.stored import read_json
 
 
 def array_of(key: dict[str, Any], values: list[Any]) -> Array:
+    unit = "" if key["unit"] == "1" else key["unit"]
+    texts = [value if isinstance(value, str) else f"{value:.15g} {unit}".strip() for value in values]
     is_numeric = not any(isinstance(value, str) for value in values)
-    return Array(values if is_numeric else [str(value) for value in values], key["path"], key["unit"])
+    return Array(values if is_numeric else texts, key["path"], key["unit"])
 
 
 class Sweep(Folder):
     """A sweep's folder. `sweep[3]` is the run of a row, or None if that has not started.
 
-    Each result is an array over `axes`, the swept keys, with NaN where a row lacks it. Series, curves, fields and tables
-    may differ in size, so each is a list with an entry for each row.
+    Each result is an array over `axes`, the swept keys, with NaN where a row lacks it. Series, curves, fields and
+    tables may differ in size, so each is a list with an entry for each row.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -56,7 +58,7 @@ class Sweep(Folder):
 
         def read(name: str) -> Array:
             values = [run.results.get(name, np.nan) if run else np.nan for run in self.runs]
-            return Array(np.reshape(np.array(values, float), self.shape), name, units[name], self.axes)
+            return Array(np.reshape(np.array(values, float), self.shape), name, units[name], self.axes).copy()
 
         return Columns("result", units, read)
 

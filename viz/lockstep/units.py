@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 PREFIXES = {-5: "f", -4: "p", -3: "n", -2: "\u00b5", -1: "m", 0: "", 1: "k", 2: "M", 3: "G", 4: "T"}
@@ -40,9 +41,17 @@ def scale_for_range(low: float, high: float, unit: str) -> Scale:
     return scale_for(min(size, 999) if unit == "m" and high - low < 5000 else size, unit)
 
 
+def is_logarithmic(coordinates: Iterable[float]) -> bool:
+    """Whether some values were chosen over decades rather than evenly."""
+    rising = sorted(coordinates)
+    return len(rising) > 2 and rising[-1] > 30 * rising[0] > 0 and rising[-1] - rising[-2] > 5 * (rising[1] - rising[0])
+
+
 def readable(value: float, unit: str, error: float | None = None, digits: int = 4, shows_error: bool = True) -> str:
     """As in "5.56 mm". With an error bar, the value has the digits that this leaves sure, and two more."""
     factor, symbol = scale_for(value or error or 0, unit)
+    if unit == "m" and 1 <= abs(value) < 1e4:  # a height on a datum needs its millimetres
+        factor, symbol, digits = 1, "m", max(digits, math.floor(math.log10(abs(value))) + 4)
     value *= factor
     if error and math.isfinite(error):
         error *= factor

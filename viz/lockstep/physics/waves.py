@@ -35,14 +35,17 @@ class Water:
         self.eta, self.breaking = run.fields["eta"], run.fields.get("breaking")
         self.bed = maps.thinned(run.fields["bed"])
         self.least_depth = run.settings.get("model.statistics.flood_depth", 1e-3)
-        start = self.surface(0).compressed()
-        self.level = run.settings.get("model.water_level", float(np.median(start)) if start.size else 0.0)
-        heights = np.concatenate([self.surface(frame).compressed() for frame in figures.spread(len(self.eta), 4)])
-        self.reach = float(np.quantile(np.abs(heights - self.level), 0.998) if heights.size else 0) or 1e-3
+        sound_frames = max(len(self.eta) - (run.status == "failed"), 1)
+        sampled = [eta[np.isfinite(eta)] for eta in map(self.surface, figures.spread(sound_frames, 4))]
+        self.level = run.settings.get("model.water_level", float(np.median(sampled[0])) if sampled[0].size else 0.0)
+        heights = np.abs(np.concatenate(sampled) - self.level)
+        reach = float(np.quantile(heights, 0.998) if heights.size else 0)
+        self.reach = reach if reach > 2e-7 * abs(self.level) + 1e-12 else 1e-3  # or it is still, but for rounding
 
-    def surface(self, frame: int) -> Any:
+    def surface(self, frame: int) -> NDArray[Any]:
+        """NaN where it is dry."""
         eta = np.asarray(maps.thinned(self.eta, frame))
-        return np.ma.masked_where(~(eta - self.bed > self.least_depth), eta)
+        return np.where(eta - self.bed > self.least_depth, eta, np.nan)
 
     def foam(self, frame: int) -> NDArray[np.bool_]:
         is_breaking = np.zeros(self.bed.shape) if self.breaking is None else maps.thinned(self.breaking, frame)
@@ -57,12 +60,10 @@ def from_above(run: Run, water: Water) -> Picture:
 
     def colours(frame: int) -> NDArray[Any]:
         surface = water.surface(frame)
-        sea = (
-            SEA(norm(surface.filled(water.level)))[..., :3]
-            * maps.shading(surface.filled(water.level), water.bed, 0.12)[..., None]
-        )
+        filled = np.where(np.isfinite(surface), surface, water.level)
+        sea = SEA(norm(filled))[..., :3] * maps.shading(filled, water.bed, 0.12)[..., None]
         sea[water.foam(frame)] = 1
-        return np.clip(np.where(np.ma.getmaskarray(surface)[..., None], land, sea), 0, 1)
+        return np.clip(np.where(np.isnan(surface)[..., None], land, sea), 0, 1)
 
     image = plane.add_image(colours(0))
     caption = "The surface over shaded land" + ("." if water.breaking is None else ", in white where it breaks.")
@@ -91,7 +92,7 @@ def from_the_side(water: Water) -> Picture:
             np.column_stack(
                 [
                     [x[0], *x, x[-1]],
-                    [bottom, *np.where(np.ma.getmaskarray(surface), water.bed * factor, surface), bottom],
+                    [bottom, *np.where(np.isnan(surface), water.bed * factor, surface), bottom],
                 ]
             )
         )
@@ -121,23 +122,26 @@ def scene(stage: Stage) -> None:
     level, least_depth = stage.setting("model.water_level", 0), stage.setting("model.statistics.flood_depth", 1e-3)
     eta, bed = stage.samples("eta", "bed")
     heights = np.abs(eta[eta - bed > least_depth] - level)
-    reach = float(np.quantile(heights, 0.998) if heights.size else 0) or 1e-3
+    reach = float(np.quantile(heights, 0.998) if heights.size else 0)
+    reach = reach if reach > 2e-7 * abs(level) + 1e-12 else 1e-3  # or it is still, but for rounding
     if stage.is_line:
         limits = (max(float(bed.min()), level - 8 * reach), level + 2 * reach)
         stage.show_lines({"eta": (0.12, 0.31, 0.62), "bed": (0.6, 0.48, 0.28)}, limits, "height")
         return
     width, length = (high - low for low, high in stage.bounds[:2])
     size = max(width, length)
-    stretch = max(1, round(min(size / 90 / reach, size / 10 / max(float(bed.max()) - level, 1e-9))))
-    stage.open_view(from_origin=True)
+    widening = max(1, round(0.2 * width / length))
+    stretch = max(1, round(min(size / 90 / reach, size / 10 / max(float(bed.max()) - level, 1e-9), 1000)))
+    rise = f"{stretch} * max(min(eta - ({level}), {size / 5 / stretch}), {-size / 5 / stretch})"
+    stage.open_view((1, widening), from_origin=True)
     # The bed is drawn no deeper than the troughs, so that it does not hide the axes.
-    land = stage.where(stage.relief(f"{stretch} * (bed - ({level}))"), "bed", level - 2 * reach)
+    land = stage.where(stage.relief(f"{stretch} * (bed - ({level}))", widening), "bed", level - 2 * reach)
     stage.paint(land, (0.84, 0.76, 0.6))
-    water = stage.where(stage.relief(f"{stretch} * (eta - ({level}))"), "eta - bed", least_depth)
+    water = stage.where(stage.relief(rise, widening), "eta - bed", least_depth)
     sea = [(0.03, 0.11, 0.35), (0.12, 0.31, 0.62), (0.13, 0.53, 0.72), (0.31, 0.74, 0.77), (0.69, 0.89, 0.8)]
     stage.colour(water, "eta", (level - reach, level + reach), sea).Ambient = 0.2
     if "breaking" in stage.fields:
-        foam = stage.where(stage.relief(f"{stretch} * (eta - ({level})) + {size / 2000}"), "breaking", 0.5)
+        foam = stage.where(stage.relief(f"{rise} + {size / 2000}", widening), "breaking", 0.5)
         stage.paint(foam, (1, 1, 1)).Ambient = 0.6
     stage.annotate(f"Heights are drawn {stretch} times as tall." if stretch > 1 else "")
-    stage.look_at((width / 2, length / 2, 0), width, length, tilt=45)
+    stage.look_at((width / 2, length * widening / 2, 0), width, length * widening, tilt=45)

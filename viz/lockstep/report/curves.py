@@ -56,7 +56,10 @@ def label_of(name: str, axes: tuple[Array, ...]) -> str:
 
 def line_of(run: Run, name: str, label: str) -> Line:
     group = run.curves if name in run.curves else run.series
-    return Line(group[name], label, group.get(name + ".error"))
+    bounds = (
+        (group[name + ".low"], group[name + ".high"]) if name + ".low" in group and name + ".high" in group else None
+    )
+    return Line(group[name], label, group.get(name + ".error"), bounds)
 
 
 def curve_picture(run: Run, family: str, names: list[str], about: str = "", is_wide: bool = False) -> Picture:
@@ -65,8 +68,8 @@ def curve_picture(run: Run, family: str, names: list[str], about: str = "", is_w
         line_of(run, names[place], label_of(names[place], axes)) for place in figures.spread(len(names), MOST_LINES)
     ]
     caption = (about or family) + (f", for {len(lines)} of {len(names)}" if len(lines) < len(names) else "")
-    if any(line.errors is not None and (line.errors > 0).any() for line in lines):
-        caption += ", with one standard error"
+    if any(line.has_band for line in lines):
+        caption += ", with its 95 % interval" if lines[0].bounds else ", with one standard error"
     title = ", ".join(".".join(axis.name.split(".")[-2:]) for axis in axes)
     return figures.drawing(line_figure(family.removeprefix("scan."), lines, is_wide, title), caption + ".")
 
@@ -81,9 +84,7 @@ def reference_picture(run: Run, expectation: dict[str, Any]) -> Picture:
     low, high = figures.finite_range(data.axes[0])
     is_near = np.abs(axis - (low + high) / 2) <= 0.7 * (high - low)
     if is_near.sum() > 20:  # a reference for a short stretch would be lost in the whole
-        computed = Line(
-            computed.values[is_near], computed.label, None if computed.errors is None else computed.errors[is_near]
-        )
+        computed = computed.part(is_near)
     source = expectation.get("source")
     figure = line_figure(name, [computed, Line(data, "reference", is_data=True)])
     return figures.drawing(figure, f"{name} against its reference" + (f": {source[:300]}" if source else "."))

@@ -27,7 +27,7 @@ STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "axes.formatter.limits": (-4, 7),
-    "axes.formatter.useoffset": False,
+    "axes.formatter.offset_threshold": 7,
     "legend.frameon": False,
     "legend.fontsize": 9,
     "lines.linewidth": 1.3,
@@ -72,7 +72,7 @@ def finite_range(values: ArrayLike) -> tuple[float, float]:
 def label_axis(axis: Any, name: str, unit: str, values: ArrayLike) -> float:
     """Names an axis in the unit that suits these values, and returns the factor to that unit."""
     scale = scale_for_range(*finite_range(values), unit)
-    axis.set_label_text(scale.label(plain(name, 34)))
+    axis.set_label_text(scale.label(plain(name, 30)))
     return scale.factor
 
 

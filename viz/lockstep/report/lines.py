@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from lockstep.arrays import Array
 from lockstep.report import figures
+from lockstep.units import is_logarithmic
 
 MOST_POINTS = 1600
 
@@ -20,10 +21,21 @@ class Line(NamedTuple):
     values: Array  # with one axis
     label: str = ""
     errors: Array | None = None
+    bounds: tuple[Array, Array] | None = None  # shown in place of the errors
     is_data: bool = False  # drawn as marks, over the others
 
+    def part(self, key: Any) -> Line:
+        errors = None if self.errors is None else self.errors[key]
+        return Line(self.values[key], self.label, errors, self.bounds and (self.bounds[0][key], self.bounds[1][key]))
 
-def kept_points(values: NDArray[Any]) -> NDArray[np.intp]:
+    @property
+    def has_band(self) -> bool:
+        if self.bounds:
+            return bool((self.bounds[1] > self.bounds[0]).any())
+        return self.errors is not None and bool((self.errors > 0).any())
+
+
+def kept_points(values: NDArray[Any]) -> Any:
     """The places to draw: of each stretch its lowest and its highest, so that no peak is lost."""
     if len(values) <= MOST_POINTS:
         return np.arange(len(values))
@@ -61,12 +73,15 @@ def draw_line(axes: Any, line: Line, factors: tuple[float, float], colour: Any) 
     is_sparse = len(x) <= 33
     joined = "" if line.values.axes[0].dtype.kind == "U" else "-"
     axes.plot(x, y, ("o" if is_sparse else "") + joined or "o", color=colour, markersize=3.5, label=label)
-    if line.errors is not None and (np.asarray(line.errors) > 0).any():
-        errors = np.asarray(line.errors)[kept] * factors[1]
-        if is_sparse:
-            axes.errorbar(x, y, errors, fmt="none", ecolor=colour, elinewidth=1, capsize=2)
+    if line.has_band:
+        if line.bounds:
+            low, high = (np.asarray(bound)[kept] * factors[1] for bound in line.bounds)
         else:
-            axes.fill_between(x, y - errors, y + errors, color=colour, alpha=0.25, linewidth=0, rasterized=True)
+            low, high = (y + sign * np.asarray(line.errors)[kept] * factors[1] for sign in (-1, 1))
+        if is_sparse:
+            axes.errorbar(x, y, np.abs([y - low, high - y]), fmt="none", ecolor=colour, elinewidth=1, capsize=2)
+        else:
+            axes.fill_between(x, low, high, color=colour, alpha=0.25, linewidth=0, rasterized=True)
 
 
 def set_abscissa(axes: Any, lines: Sequence[Line]) -> float:
@@ -80,11 +95,13 @@ def set_abscissa(axes: Any, lines: Sequence[Line]) -> float:
             rotation=30 * is_long,
             ha="right" if is_long else "center",
         )
+        axes.figure.set_figheight(axes.figure.get_figheight() + 0.8 * is_long)
         axes.set(xlabel=figures.plain(first.name), xlim=(-0.5, len(first) - 0.5))
         return 1
-    all_x = np.concatenate([figures.finite_range(line.values.axes[0]) for line in lines if len(line.values)] or [[0]])
-    steps = np.diff(np.sort(np.asarray(first)))
-    if len(first) > 2 and first.min() > 0 and spans_decades(np.asarray(first)) and steps[-1] > 10 * steps[0]:
+    all_x = np.concatenate(
+        [figures.finite_range(line.values.axes[0]) for line in lines if len(line.values)] or [(0, 0)]
+    )
+    if len(first) <= MOST_POINTS and is_logarithmic(np.asarray(first)):
         axes.set_xscale("log")
     else:
         axes.locator_params(axis="x", nbins=6)

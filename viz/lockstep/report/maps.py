@@ -14,7 +14,7 @@ from lockstep.arrays import Array
 from lockstep.field import Field
 from lockstep.report import figures
 from lockstep.report.figures import Picture, spread
-from lockstep.units import scale_for_range
+from lockstep.units import is_logarithmic, scale_for_range
 
 MOST_PIXELS = {1: 4000, 2: 1000}  # along an axis, by the number of axes
 
@@ -41,6 +41,12 @@ def shading(heights: NDArray[Any], like: Array, strength: float = 0.3) -> NDArra
 
 
 def edges(centres: NDArray[Any]) -> NDArray[Any]:
+    if is_logarithmic(centres):
+        return np.asarray(np.exp(even_edges(np.log(centres))))
+    return even_edges(centres)
+
+
+def even_edges(centres: NDArray[Any]) -> NDArray[Any]:
     if len(centres) == 1:
         return np.asarray(centres[0] + np.array([-0.5, 0.5]) * (abs(centres[0]) or 1))
     middles = (centres[1:] + centres[:-1]) / 2
@@ -63,6 +69,9 @@ class Plane:
         self.axes.set(xlim=self.x[[0, -1]], ylim=self.y[[0, -1]], box_aspect=shape if is_true else None)
         self.axes.spines[:].set_visible(True)
         self.axes.locator_params(nbins=6 if max(abs(self.x)) < 1e4 else 3, axis="x")
+        self.axes.set(
+            **{f"{letter}scale": "log" for letter, axis in (("x", x), ("y", y)) if is_logarithmic(np.asarray(axis))}
+        )
         self.is_even = all(
             np.allclose(np.diff(ends), ends[1] - ends[0], rtol=1e-3, atol=0) for ends in (self.x, self.y)
         )
@@ -125,14 +134,14 @@ def field_picture(
     is_wide: bool = True,
     opening: float = 1,
 ) -> Picture:
-    """A field of one or two axes, as a film if it has frames. The top of its scale is that of a `share` of its values."""
+    """A field of one or two axes, as a film if it has frames. Its scale holds a `share` of its values."""
     last = thinned(field)
     if last.ndim == 1:
         return line_picture(field, about, blank, is_wide, opening)
     rows, columns = (np.argsort(np.asarray(axis), kind="stable") for axis in last.axes)
 
     def values(frame: int) -> NDArray[Any]:
-        return np.where(blank, np.nan, thinned(field, frame))[np.ix_(rows, columns)]
+        return np.asarray(np.where(blank, np.nan, thinned(field, frame))[np.ix_(rows, columns)])
 
     sampled = np.array([values(frame) for frame in (spread(len(field), 6) if field.has_frames else [0])])
     norm, colours = norm_for(sampled, share), colormaps["viridis"].with_extremes(bad="#dddddd")

@@ -5,14 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from lockstep.arrays import Array, Result
 from lockstep.physics import file_of
-from lockstep.report.curves import curve_picture, families, reference_picture
+from lockstep.report.curves import curve_picture, families, is_error_bar, reference_picture
 from lockstep.report.figures import Picture, finite_range
+from lockstep.report.maps import field_picture
 from lockstep.report.page import Markup, Page, badge, element, folded, name_of, note, table
 from lockstep.run_folder import Run
 from lockstep.units import readable
 
+MOST_FIGURES = 24
 UNFINISHED = {
     "running": "The run is still going, or was killed. This is what it had written.",
     "stopped": "The run was stopped before its end. lockstep resume goes on with it.",
@@ -36,7 +40,8 @@ def add_results(page: Page, run: Run) -> None:
             "Results", result_table(run.results, [name for name in names if not name.startswith("points.")])
         )
     if of_points:
-        page.add(folded(f"{len(of_points)} results of the points of the scan", result_table(run.results, of_points)))
+        heading = f"{len(of_points)} results of the points of the scan"
+        page.add(folded(heading, result_table(run.results, of_points), is_open=len(of_points) <= 60))
 
 
 def reference_text(expectation: Mapping[str, Any]) -> str:
@@ -79,13 +84,15 @@ def add_expectations(page: Page, run: Run) -> None:
         for each in misses_first
         if "reference" in each and (each["name"] in run.curves or each["name"] in run.series)
     ]
-    if (shown := page.add_pictures((reference_picture(run, each) for each in drawn), most=24)) < len(drawn):
+    if (shown := page.add_pictures((reference_picture(run, each) for each in drawn), most=MOST_FIGURES)) < len(drawn):
         page.add(note(f"{len(drawn) - shown} more curves with a reference are not drawn."))
 
 
 def add_lines(page: Page, heading: str, run: Run, group: Mapping[str, Array]) -> None:
     """A line that never changes is only named."""
     waiting = families(group)
+    if len(waiting) > MOST_FIGURES:  # one thing of each gauge before the next thing of any
+        waiting = dict(sorted(waiting.items(), key=lambda family: family[0].rpartition(".")[2]))
     level: list[str] = []
 
     def pictures() -> Iterator[Picture]:
@@ -93,7 +100,7 @@ def add_lines(page: Page, heading: str, run: Run, group: Mapping[str, Array]) ->
             line = group[names[0]]
             low, high = finite_range(line)
             del waiting[family]
-            if len(names) == 1 and high - low <= 1e-6 * abs(low):
+            if len(names) == 1 and (np.isnan(line).all() or np.isfinite(line).all() and high - low <= 1e-12 * abs(low)):
                 level.append(
                     f"{family} is {readable(low, line.unit, digits=6)}"
                     if (line == low).any()
@@ -104,9 +111,25 @@ def add_lines(page: Page, heading: str, run: Run, group: Mapping[str, Array]) ->
 
     if group:
         page.add_section(heading)
-        page.add_pictures(pictures(), most=24)
+        page.add_pictures(pictures(), most=MOST_FIGURES)
         page.add(note(f"Throughout, {'; '.join(level)}.") if level else "")
         page.add(note(f"{len(waiting)} more are in results.h5: {', '.join(waiting)}.") if waiting else "")
+
+
+def add_charts(page: Page, run: Run) -> None:
+    """Those that are the same at all points are among the results."""
+    charts = [field for name, field in run.fields.items() if field.is_chart and not is_error_bar(name, run.fields)]
+    charts = [chart for chart in charts if len(set(finite_range(chart[:]))) > 1]
+    if charts:
+        page.add_section("Over the scan")
+        shown = page.add_pictures(
+            (field_picture(chart, chart.name, is_wide=False) for chart in charts), MOST_FIGURES // 2
+        )
+        page.add(
+            note(f"More are in results.h5: {', '.join(chart.name for chart in charts[shown:])}.")
+            if charts[shown:]
+            else ""
+        )
 
 
 def duration(seconds: float) -> str:
@@ -144,6 +167,7 @@ def run_page(run: Run) -> Page:
     add_expectations(page, run)
     add_lines(page, "Series", run, run.series)
     add_lines(page, "Curves", run, run.curves)
+    add_charts(page, run)
     add_facts(page, run)
     page.add_scenario(run.scenario)
     return page

@@ -70,8 +70,8 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], count: int, re
     return Markup(whole + (note(f"{count - len(lines)} more are in {rest}.") if count > len(lines) else ""))
 
 
-def folded(heading: str, content: Markup) -> Markup:
-    return element("details", element("summary", heading), content)
+def folded(heading: str, content: Markup, is_open: bool) -> Markup:
+    return element("details", element("summary", heading), content, **({"open": ""} if is_open else {}))
 
 
 def figure_of(picture: Picture) -> Markup:
