@@ -1,15 +1,18 @@
-# Makes each module's view.py from viz/: the units, the shared stage, and the module's own scene. It is built into the
+# Makes each module's view.py from viz/: the units, the files of scene/, and the module's own scene. It is built into the
 # program, so that a run needs no Python. Sets `entries` to pairs of a name and a text, as C++.
 function(lockstep_view_scripts entries)
     set(viz ${PROJECT_SOURCE_DIR}/viz/lockstep)
-    file(READ ${viz}/units.py units)
-    file(READ ${viz}/stage.py stage)
-    string(FIND "${units}" "from collections" start)
-    string(SUBSTRING "${units}" ${start} -1 units)
-    string(REPLACE "from lockstep.units import Scale, is_logarithmic, scale_for_range\n" "${units}\n" stage "${stage}")
+    set(sources ${viz}/units.py ${viz}/scene/labels.py ${viz}/scene/frames.py ${viz}/scene/stage.py ${viz}/scene/command.py)
+    file(READ ${viz}/scene/__init__.py stage)
+    string(APPEND stage "\nfrom __future__ import annotations\n")
+    foreach(source ${sources})
+        file(READ ${source} text)
+        string(REGEX REPLACE "\nfrom (__future__|lockstep)[^\n]*" "" text "${text}")
+        string(APPEND stage "\n\n${text}")
+    endforeach()
+    list(APPEND sources ${viz}/scene/__init__.py)
 
     set(listed "")
-    set(sources ${viz}/units.py ${viz}/stage.py)
     foreach(module ${LOCKSTEP_BUILT_MODULES})
         set(own ${viz}/physics/${module}.py)
         if(NOT EXISTS ${own})

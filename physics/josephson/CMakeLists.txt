@@ -1,6 +1,6 @@
 add_library(lockstep_josephson STATIC
-    checks.cpp flux_plan.cpp flux_tally.cpp josephson_cpu.cpp keys.cpp module.cpp observer.cpp outputs.cpp point.cpp
-    problem.cpp scan.cpp setup.cpp simulation.cpp step.cpp theory.cpp washboard.cpp waveforms.cpp
+    checks.cpp ensembles.cpp flux_plan.cpp flux_tally.cpp josephson_cpu.cpp keys.cpp module.cpp observer.cpp outputs.cpp
+    point.cpp problem.cpp scan.cpp setup.cpp simulation.cpp step.cpp theory.cpp washboard.cpp waveforms.cpp
     analysis/detection.cpp analysis/escape.cpp analysis/estimates.cpp analysis/forward_flux.cpp analysis/iv.cpp
     analysis/passages.cpp analysis/report.cpp)
 target_link_libraries(lockstep_josephson PUBLIC lockstep_model PRIVATE lockstep_input)

@@ -21,6 +21,7 @@ def test_a_run_says_its_back_end_results_and_files(lockstep):
         "results.h5",
         "scenario.yaml",
         "summary.json",
+        "view.py",
     ]
     summary = lockstep.summary("runs/s")
     assert (summary["format"], summary["status"], summary["physics"]) == (1, "finished", "waves")

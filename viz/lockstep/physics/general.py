@@ -10,7 +10,7 @@ from lockstep.report.maps import field_picture
 from lockstep.run_folder import Run
 
 if TYPE_CHECKING:
-    from lockstep.stage import Stage
+    from lockstep.scene.stage import Stage
 
 
 def pictures(run: Run) -> Iterator[Picture]:

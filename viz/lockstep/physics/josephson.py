@@ -11,7 +11,7 @@ from lockstep.report.maps import field_picture
 from lockstep.run_folder import Run
 
 if TYPE_CHECKING:
-    from lockstep.stage import Stage
+    from lockstep.scene.stage import Stage
 
 CHARTS = {
     "iv.resistance": "The differential resistance, which is zero on a step",

@@ -15,7 +15,7 @@ from lockstep.report.figures import Picture
 from lockstep.run_folder import Run
 
 if TYPE_CHECKING:
-    from lockstep.stage import Stage
+    from lockstep.scene.stage import Stage
 
 # Its lightness rises evenly, and stays far enough from white for the breakers to show.
 SEA = LinearSegmentedColormap.from_list("sea", ["#081d58", "#1f4f9e", "#2088b8", "#4fbcc4", "#b0e3cd"])

@@ -1,69 +1,21 @@
-"""Shows this run in ParaView 5.10 or later.
-
-    paraview --script=view.py
-    pvpython view.py --screenshot picture.png [--time SECONDS]
-    pvpython view.py --movie film.avi
-
-It finds the run beside itself, so the folder may be moved. To change the look, edit `scene` near the end.
-"""
+"""The ways to show a field."""
 
 from __future__ import annotations
 
-import argparse
-import json
 import math
-import shutil
-import subprocess
-import sys
-import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
 from paraview import servermanager, simple
-from vtkmodules.util.numpy_support import vtk_to_numpy
 
-from lockstep.units import Scale, is_logarithmic, scale_for_range
+from lockstep.scene.frames import Frames
+from lockstep.scene.labels import axis_title, decimals_of, label_of, plain_text, round_numbers
+from lockstep.units import Scale, scale_for_range
 
 INK = [0.1, 0.1, 0.1]
 WHITE = [1.0, 1.0, 1.0]
 SIZE = [1600, 1000]
-
-
-def plain_text(text: str) -> str:
-    """ParaView would take $ for the start of a formula, and | for that of a column."""
-    return text.replace("$", "\\$").replace("|", "\u00a6")
-
-
-def label_of(name: str, scale: Scale) -> str:
-    return plain_text(scale.label(name).replace("\u03a9", "ohm"))  # ParaView's own font has no omega
-
-
-def axis_title(letter: str, title: str, widest_number: int) -> str:
-    """ParaView neither turns a title upright nor keeps it clear of the numbers."""
-    if letter == "X":
-        return f" \n{title}"
-    lines = title.replace(".", ".\n").replace("_", "_\n").replace(" [", "\n[") if len(title) > 8 else title
-    return "\n".join(line + " " * (2 * widest_number + 1) for line in lines.split("\n"))
-
-
-def round_numbers(low: float, high: float) -> list[float]:
-    rough = (high - low) / 5
-    decade = 10.0 ** math.floor(math.log10(rough))
-    step = min((decade * multiple for multiple in (1, 2, 5, 10)), key=lambda each: abs(math.log(each / rough)))
-    return [step * count for count in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
-
-
-def decimals_of(numbers: Sequence[float]) -> int:
-    """That tell round numbers apart."""
-    return max(0, -math.floor(math.log10(numbers[1] - numbers[0]) + 1e-6))
-
-
-def bounds_of(source: Any) -> list[tuple[float, float]]:
-    bounds = source.GetDataInformation().GetBounds()
-    return list(zip(bounds[::2], bounds[1::2]))
 
 
 def configure(proxy: Any, **properties: Any) -> Any:
@@ -72,93 +24,16 @@ def configure(proxy: Any, **properties: Any) -> Any:
     return proxy
 
 
-class Stage:
-    """The fields of a run, and the ways to show them."""
+def is_in_window() -> bool:
+    program = Path(servermanager.vtkProcessModule.GetProcessModule().GetProgramPath())
+    return program.name.lower().startswith("paraview")
 
+
+class Stage(Frames):
     def __init__(self, folder: Path) -> None:
-        self.summary = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
-        chart = folder / "fields" / "chart.vtr"
-        self.has_time = not chart.exists()
-        self.source = simple.OpenDataFile(str(folder / "fields.pvd" if self.has_time else chart))
-        self.times = [float(time) for time in np.atleast_1d(self.source.TimestepValues)] if self.has_time else []
-        self.opening_time = self.times[-1] if self.times else 0.0
-        first = self.data_at(self.times[0] if self.times else 0)
-        points = first.GetPointData()
-        self.fields = [points.GetArrayName(index) for index in range(points.GetNumberOfArrays())]
-        self.bounds = bounds_of(self.source)
-        self.is_line = first.GetExtent()[2] == first.GetExtent()[3]
-        self.units = self.notes_in(first, "units")
-        self.axes = list(self.notes_in(first, "axes").items()) or [("x", "m"), ("y", "m")]
+        super().__init__(folder)
         self.view: Any = None
         self.left_margin = 0.0  # as a share of the width
-        if not (self.has_time or self.is_line):
-            self.spread_decades([vtk_to_numpy(first.GetXCoordinates()), vtk_to_numpy(first.GetYCoordinates())])
-
-    def spread_decades(self, coordinates: list[NDArray[Any]]) -> None:
-        """A key that is scanned over decades is shown by its logarithm."""
-        terms = ["coordsX", "coordsY"]
-        for axis, values in enumerate(coordinates):
-            if is_logarithmic(values):
-                terms[axis] = f"log10({terms[axis]})"
-                self.axes[axis] = (
-                    Scale(1, self.axes[axis][1].replace("1", "")).label(f"log10 {self.axes[axis][0]}"),
-                    "",
-                )
-        self.source = simple.Calculator(
-            Input=simple.Transform(Input=self.source),
-            CoordinateResults=1,
-            Function=f"{terms[0]} * iHat + {terms[1]} * jHat",
-        )
-        self.source.UpdatePipeline()
-        self.bounds = bounds_of(self.source)
-
-    @staticmethod
-    def notes_in(data: Any, kind: str) -> dict[str, str]:
-        notes = data.GetFieldData().GetAbstractArray(kind)
-        texts = [notes.GetValue(index) for index in range(notes.GetNumberOfValues() if notes else 0)]
-        return dict(text[:-1].rsplit(" [", 1) for text in texts)
-
-    def data_at(self, time: float) -> Any:
-        self.source.UpdatePipeline(time)
-        if servermanager.ActiveConnection.IsRemote():
-            return servermanager.Fetch(self.source)
-        return self.source.GetClientSideObject().GetOutputDataObject(0)  # Fetch spoils a rectilinear grid in 5.11
-
-    def setting(self, path: str, otherwise: float) -> float:
-        return float(self.summary.get("settings", {}).get(path, {}).get("value", otherwise))
-
-    def samples(self, *names: str) -> list[NDArray[Any]]:
-        """Each field's values at a few times, and at no more than a million points."""
-        found: list[list[NDArray[Any]]] = [[] for _ in names]
-        times = (self.times[:-1] if self.summary["status"] == "failed" else self.times) or [
-            0.0
-        ]  # the last has diverged
-        for time in sorted({times[(len(times) - 1) * third // 3] for third in range(4)}):
-            data = self.data_at(time)
-            for own, name in zip(found, names):
-                values = vtk_to_numpy(data.GetPointData().GetArray(name))[:: 1 + data.GetNumberOfPoints() // 1_000_000]
-                own.append(np.linalg.norm(values, axis=1) if values.ndim > 1 else values.astype(float))
-        return [np.concatenate(own) for own in found]
-
-    def limits_of(self, name: str, share: float = 1.0) -> tuple[float, float]:
-        """From the least value to that under which this share of them lie."""
-        (values,) = self.samples(name)
-        values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
-        low = float(values.min())
-        return low, float(np.quantile(values[values > low], share)) if values.max() > low else low + (abs(low) or 1)
-
-    def crop_to(self, name: str) -> None:
-        """Keeps the part of a plane in which a field is anywhere other than zero, and a margin."""
-        columns, rows, _ = self.data_at(self.opening_time).GetDimensions()
-        is_wanted = self.samples(name)[0].reshape(-1, rows, columns).any(axis=0)
-        kept = []
-        for along in (is_wanted.any(axis=0), is_wanted.any(axis=1)):
-            first, last = (int(end) for end in np.flatnonzero(along if along.any() else ~along)[[0, -1]])
-            margin = max((last - first) // 3, 4)
-            kept += [max(first - margin, 0), min(last + margin, len(along) - 1)]
-        self.source = simple.ExtractSubset(Input=self.source, VOI=[*kept, 0, 0])
-        self.source.UpdatePipeline(self.opening_time)
-        self.bounds = bounds_of(self.source)
 
     def computed(self, source: Any, name: str, formula: str) -> Any:
         return simple.Calculator(registrationName=name, Input=source, ResultArrayName=name, Function=formula)
@@ -355,67 +230,3 @@ class Stage:
         animation.UpdateAnimationUsingDataTimeSteps()
         animation.AnimationTime = min(self.times or [0.0], key=lambda stored: abs(stored - time))
         simple.Render(self.view)
-
-    def save_movie(self, file: Path, rate: int) -> None:
-        if file.suffix in (".avi", ".ogv", ".png"):
-            simple.SaveAnimation(
-                str(file), self.view, ImageResolution=SIZE, **({} if file.suffix == ".png" else {"FrameRate": rate})
-            )
-            return
-        with tempfile.TemporaryDirectory() as folder:
-            self.save_movie(Path(folder) / "frame.png", rate)
-            colours = [] if file.suffix == ".gif" else ["-pix_fmt", "yuv420p"]
-            frames = ["-framerate", str(rate), "-i", f"{folder}/frame.%04d.png"]
-            subprocess.run(["ffmpeg", "-y", "-loglevel", "error", *frames, *colours, str(file)], check=True)
-
-
-def own_folder() -> Path:
-    """The window of ParaView may run a script without telling it its name. Then the command line has it."""
-    named = [globals().get("__file__", ""), *sys.argv]
-    command_line = Path("/proc/self/cmdline")
-    if command_line.exists():
-        named += [word.removeprefix("--script=") for word in command_line.read_text().split("\0")]
-    for folder in [*(Path(name).resolve().parent for name in named if name.endswith(".py")), Path.cwd()]:
-        if (folder / "summary.json").exists() and (folder / "fields.pvd").exists():
-            return folder
-    raise SystemExit("view.py must lie in a run folder, beside summary.json and fields.pvd")
-
-
-def parse_options() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(
-        prog="pvpython view.py", description="Shows this run, or saves a picture or a film of it."
-    )
-    parser.add_argument("--screenshot", type=Path, metavar="FILE", help="a .png, .jpg or .tif")
-    parser.add_argument("--time", type=float, metavar="SECONDS", help="of the screenshot")
-    parser.add_argument(
-        "--movie", type=Path, metavar="FILE", help="an .avi or .ogv; with ffmpeg also .mp4, .webm or .gif"
-    )
-    parser.add_argument("--rate", type=int, default=12, help="frames a second")
-    options = parser.parse_args([] if is_in_window() else sys.argv[1:])
-    if options.movie and options.movie.suffix not in (".avi", ".ogv", ".png") and not shutil.which("ffmpeg"):
-        parser.error(f"{options.movie.suffix} needs ffmpeg; install that, or write an .avi or .ogv")
-    for file in (options.screenshot, options.movie):
-        if file and not file.absolute().parent.is_dir():
-            parser.error(f"{file.parent}: there is no such folder")
-    return options
-
-
-def is_in_window() -> bool:
-    program = Path(servermanager.vtkProcessModule.GetProcessModule().GetProgramPath())
-    return program.name.lower().startswith("paraview")
-
-
-def main(scene: Callable[[Stage], None]) -> None:
-    options = parse_options()
-    simple._DisableFirstRenderCameraReset()
-    stage = Stage(own_folder())
-    scene(stage)
-    stage.go_to(stage.opening_time if options.time is None else options.time)
-    if options.screenshot and not simple.SaveScreenshot(
-        str(options.screenshot.absolute()), stage.view, ImageResolution=SIZE
-    ):
-        raise SystemExit(f"cannot write {options.screenshot}")
-    if options.movie:
-        stage.save_movie(options.movie.absolute(), options.rate)
-    if not (options.screenshot or options.movie or is_in_window()):
-        simple.Interact(stage.view)

@@ -1,0 +1,104 @@
+"""The fields of a run, as ParaView reads them."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from paraview import servermanager, simple
+from vtkmodules.util.numpy_support import vtk_to_numpy
+
+from lockstep.units import Scale, is_logarithmic
+
+
+def bounds_of(source: Any) -> list[tuple[float, float]]:
+    bounds = source.GetDataInformation().GetBounds()
+    return list(zip(bounds[::2], bounds[1::2]))
+
+
+class Frames:
+    def __init__(self, folder: Path) -> None:
+        self.summary = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
+        chart = folder / "fields" / "chart.vtr"
+        self.has_time = not chart.exists()
+        self.source = simple.OpenDataFile(str(folder / "fields.pvd" if self.has_time else chart))
+        self.times = [float(time) for time in np.atleast_1d(self.source.TimestepValues)] if self.has_time else []
+        self.opening_time = self.times[-1] if self.times else 0.0
+        first = self.data_at(self.times[0] if self.times else 0)
+        points = first.GetPointData()
+        self.fields = [points.GetArrayName(index) for index in range(points.GetNumberOfArrays())]
+        self.bounds = bounds_of(self.source)
+        self.is_line = first.GetExtent()[2] == first.GetExtent()[3]
+        self.units = self.notes_in(first, "units")
+        self.axes = list(self.notes_in(first, "axes").items()) or [("x", "m"), ("y", "m")]
+        if not (self.has_time or self.is_line):
+            self.spread_decades([vtk_to_numpy(first.GetXCoordinates()), vtk_to_numpy(first.GetYCoordinates())])
+
+    def spread_decades(self, coordinates: list[NDArray[Any]]) -> None:
+        """A key that is scanned over decades is shown by its logarithm."""
+        terms = ["coordsX", "coordsY"]
+        for axis, values in enumerate(coordinates):
+            if is_logarithmic(values):
+                terms[axis] = f"log10({terms[axis]})"
+                self.axes[axis] = (
+                    Scale(1, self.axes[axis][1].replace("1", "")).label(f"log10 {self.axes[axis][0]}"),
+                    "",
+                )
+        self.source = simple.Calculator(
+            Input=simple.Transform(Input=self.source),
+            CoordinateResults=1,
+            Function=f"{terms[0]} * iHat + {terms[1]} * jHat",
+        )
+        self.source.UpdatePipeline()
+        self.bounds = bounds_of(self.source)
+
+    @staticmethod
+    def notes_in(data: Any, kind: str) -> dict[str, str]:
+        notes = data.GetFieldData().GetAbstractArray(kind)
+        texts = [notes.GetValue(index) for index in range(notes.GetNumberOfValues() if notes else 0)]
+        return dict(text[:-1].rsplit(" [", 1) for text in texts)
+
+    def data_at(self, time: float) -> Any:
+        self.source.UpdatePipeline(time)
+        if servermanager.ActiveConnection.IsRemote():
+            return servermanager.Fetch(self.source)
+        return self.source.GetClientSideObject().GetOutputDataObject(0)  # Fetch spoils a rectilinear grid in 5.11
+
+    def setting(self, path: str, otherwise: float) -> float:
+        return float(self.summary.get("settings", {}).get(path, {}).get("value", otherwise))
+
+    def samples(self, *names: str) -> list[NDArray[Any]]:
+        """Each field's values at a few times, and at no more than a million points."""
+        found: list[list[NDArray[Any]]] = [[] for _ in names]
+        times = (self.times[:-1] if self.summary["status"] == "failed" else self.times) or [
+            0.0
+        ]  # the last has diverged
+        for time in sorted({times[(len(times) - 1) * third // 3] for third in range(4)}):
+            data = self.data_at(time)
+            for own, name in zip(found, names):
+                values = vtk_to_numpy(data.GetPointData().GetArray(name))[:: 1 + data.GetNumberOfPoints() // 1_000_000]
+                own.append(np.linalg.norm(values, axis=1) if values.ndim > 1 else values.astype(float))
+        return [np.concatenate(own) for own in found]
+
+    def limits_of(self, name: str, share: float = 1.0) -> tuple[float, float]:
+        """From the least value to that under which this share of them lie."""
+        (values,) = self.samples(name)
+        values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
+        low = float(values.min())
+        return low, float(np.quantile(values[values > low], share)) if values.max() > low else low + (abs(low) or 1)
+
+    def crop_to(self, name: str) -> None:
+        """Keeps the part of a plane in which a field is anywhere other than zero, and a margin."""
+        columns, rows, _ = self.data_at(self.opening_time).GetDimensions()
+        is_wanted = self.samples(name)[0].reshape(-1, rows, columns).any(axis=0)
+        kept = []
+        for along in (is_wanted.any(axis=0), is_wanted.any(axis=1)):
+            first, last = (int(end) for end in np.flatnonzero(along if along.any() else ~along)[[0, -1]])
+            margin = max((last - first) // 3, 4)
+            kept += [max(first - margin, 0), min(last + margin, len(along) - 1)]
+        self.source = simple.ExtractSubset(Input=self.source, VOI=[*kept, 0, 0])
+        self.source.UpdatePipeline(self.opening_time)
+        self.bounds = bounds_of(self.source)
