@@ -24,6 +24,7 @@ add_subdirectory(output)
 # The list of modules.
 lockstep_module(waves)
 lockstep_module(josephson)
+lockstep_module(neurons)
 
 add_subdirectory(cli)
 

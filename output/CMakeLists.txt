@@ -4,4 +4,4 @@ add_library(lockstep_output STATIC
 target_compile_definitions(lockstep_output PUBLIC LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lockstep_output
     PUBLIC lockstep_model Threads::Threads
-    PRIVATE HDF5::Serial nlohmann_json::nlohmann_json ${VTK_LIBRARIES})
+    PRIVATE lockstep_input HDF5::Serial nlohmann_json::nlohmann_json ${VTK_LIBRARIES})

@@ -18,6 +18,8 @@ public:
     void array(const std::string& name, std::vector<double>& values) override { transfer(name, values); }
     void array(const std::string& name, std::vector<std::int64_t>& values) override { transfer(name, values); }
 
+    void array(const std::string& name, std::vector<std::int32_t>& values) override { transfer(name, values); }
+
     void text(const std::string& name, std::string& text) override {
         if (!restoring_) {
             file_.set(name, text);

@@ -15,11 +15,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The run's results.h5, or one made from its pieces in a nameless temporary file.
-hdf5::File open_results(const Layout& layout) {
+/// The run's results.h5 or spikes.h5, or one made from its pieces in a nameless temporary file.
+std::optional<hdf5::File> open_part(const Layout& layout, Part part) {
     const auto pieces = layout.pieces();
+    const fs::path file = part == Part::results ? layout.results() : layout.spikes();
     if (pieces.empty()) {
-        return hdf5::File::open(layout.results());
+        return part == Part::spikes && !fs::exists(file) ? std::nullopt : std::optional(hdf5::File::open(file));
     }
     std::string name = (fs::temp_directory_path() / "lockstep-XXXXXX").string();
     const int descriptor = mkstemp(name.data());
@@ -30,7 +31,7 @@ hdf5::File open_results(const Layout& layout) {
         close(descriptor);
         unlink(name.c_str());
     });
-    assemble(layout.results(), pieces, name);
+    (part == Part::results ? assemble : assemble_spikes)(file, pieces, name);
     return hdf5::File::open(name);
 }
 
@@ -66,17 +67,17 @@ Difference only_in_one(const std::string& name, bool in_first) {
     return {name, "", 0, 0, in_first ? "only the first run has it" : "only the second run has it"};
 }
 
-void add_arrays(std::vector<Difference>& differences, const hdf5::File& first, const hdf5::File& second) {
+void add_arrays(std::vector<Difference>& differences, const std::array<std::optional<hdf5::File>, 2>& files) {
     std::map<std::string, std::array<bool, 2>> names;
-    for (const std::string& name : first.dataset_names()) {
-        names[name][0] = true;
-    }
-    for (const std::string& name : second.dataset_names()) {
-        names[name][1] = true;
+    for (std::size_t run = 0; run < files.size(); ++run) {
+        for (const std::string& name : files[run] ? files[run]->dataset_names() : std::vector<std::string>()) {
+            names[name][run] = true;
+        }
     }
     for (const auto& [name, held] : names) {
-        differences.push_back(held[0] && held[1] ? compare_arrays(name, first.dataset(name), second.dataset(name))
-                                                 : only_in_one(name.substr(1), held[0]));
+        differences.push_back(held[0] && held[1]
+                                  ? compare_arrays(name, files[0]->dataset(name), files[1]->dataset(name))
+                                  : only_in_one(name.substr(1), held[0]));
     }
 }
 
@@ -129,7 +130,9 @@ std::vector<Difference> compare_runs(const Layout& first, const Layout& second) 
         differences.push_back(
             {"status", "", 0, 0, fmt::format("{} and {}", name_of(of_first.status), name_of(of_second.status))});
     }
-    add_arrays(differences, open_results(first), open_results(second));
+    for (const Part part : {Part::results, Part::spikes}) {
+        add_arrays(differences, {open_part(first, part), open_part(second, part)});
+    }
     add_results(differences, of_first, of_second);
     return differences;
 }

@@ -20,7 +20,7 @@ double outputs_in(double steps, const Span& every, double step) {
 
 double field_bytes(const Outputs& outputs, const RunSettings& settings, double frames, double points) {
     constexpr double overhead_per_frame = 16384;
-    double values_per_point = 0;
+    double values_per_point = outputs.fields_on_points ? 4 * frames : 0; // the coordinates, and a vertex
     for (const FieldOutput& field : outputs.fields) {
         const bool chosen = std::count(settings.fields.begin(), settings.fields.end(), field.name) > 0;
         const double in_hdf5 = chosen ? frames : field.when == When::constant || field.when == When::at_end ? 1 : 0;

@@ -14,20 +14,10 @@
 namespace lockstep::hdf5 {
 namespace {
 
-/// The innermost message of HDF5's error stack, which is the nearest to the cause.
-std::string last_error() {
-    std::string message = "unknown error";
-    const auto take_first = [](unsigned depth, const H5E_error2_t* error, void* into) -> herr_t {
-        if (depth == 0 && error->desc != nullptr) {
-            *static_cast<std::string*>(into) = error->desc;
-        }
-        return 0;
-    };
-    H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_first, &message);
-    return message;
-}
-
 hid_t native_type(Element element) {
+    if (element == Element::uint64) {
+        return H5T_NATIVE_UINT64;
+    }
     if (element == Element::int32 || element == Element::int64) {
         return element == Element::int32 ? H5T_NATIVE_INT32 : H5T_NATIVE_INT64;
     }
@@ -63,14 +53,9 @@ bool read_attribute(hid_t object, const std::string& name, hid_t type, void* val
 }
 
 Handle access_properties(const Origin& origin) {
-    H5dont_atexit(); // after a full disk, the library's own clean-up crashes on the file that it could not close
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr); // errors become exceptions, so this thread prints none
-    Handle access(origin.checked(H5Pcreate(H5P_FILE_ACCESS)), H5Pclose);
+    Handle access = quiet_access();
     // The format of 1.8 has checksums on its metadata, and room for a scale that thousands of series share.
     origin.checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
-#if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)
-    origin.checked(H5Pset_file_locking(access.id(), false, true)); // a file is never changed once it has its name
-#endif
     return access;
 }
 
@@ -93,12 +78,6 @@ Status Origin::checked(Status status) const {
         fail_to_write(path, last_error());
     }
     throw InputError(fmt::format("{}: the file is missing or damaged: {}", path.string(), last_error()));
-}
-
-Handle::Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, -1)), closer_(other.closer_) {}
-
-int Handle::close() {
-    return id_ < 0 ? 0 : closer_(std::exchange(id_, -1));
 }
 
 void Object::set(const std::string& attribute, const std::string& text) const {
@@ -219,6 +198,18 @@ Dataset File::add(const std::string& name, Element element, const Extents& exten
 void File::add_group(const std::string& name) const {
     const Handle group(origin_.checked(H5Gcreate2(handle_.id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)),
                        H5Gclose);
+}
+
+void File::set_choice(const std::string& group, const std::string& attribute, const std::vector<const char*>& words,
+                      std::uint8_t chosen) const {
+    const Handle type(origin_.checked(H5Tenum_create(H5T_NATIVE_UINT8)), H5Tclose);
+    std::uint8_t number = 0;
+    for (const char* word : words) {
+        origin_.checked(H5Tenum_insert(type.id(), word, &number));
+        ++number;
+    }
+    const Handle opened(origin_.checked(H5Gopen2(handle_.id(), group.c_str(), H5P_DEFAULT)), H5Gclose);
+    write_attribute(opened.id(), attribute, type.id(), &chosen, origin_);
 }
 
 Dataset File::dataset(const std::string& name) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/input/hdf5_handle.hpp"
+
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -13,7 +15,7 @@ namespace lockstep::hdf5 {
 
 using Extents = std::vector<std::size_t>;
 
-enum class Element : std::uint8_t { float32, float64, int32, int64 };
+enum class Element : std::uint8_t { float32, float64, int32, int64, uint64 };
 
 template <class T>
 inline constexpr Element element_of = std::is_same_v<T, float>    ? Element::float32
@@ -28,22 +30,6 @@ struct Origin {
 
     template <class Status>
     Status checked(Status status) const; // NOLINT(modernize-use-nodiscard): most calls return nothing else of use
-};
-
-/// An open identifier, which it closes.
-class Handle {
-public:
-    Handle(std::int64_t id, int (*closer)(std::int64_t)) : id_(id), closer_(closer) {}
-    Handle(Handle&& other) noexcept;
-    Handle& operator=(Handle&&) = delete;
-    ~Handle() { close(); }
-
-    [[nodiscard]] std::int64_t id() const { return id_; }
-    int close();
-
-private:
-    std::int64_t id_;
-    int (*closer_)(std::int64_t);
 };
 
 /// A file or a dataset: a thing that has attributes.
@@ -102,6 +88,11 @@ public:
     [[nodiscard]] Dataset add(const std::string& name, Element element, const Extents& extents,
                               bool checksummed = false) const;
     void add_group(const std::string& name) const;
+
+    /// Gives a group an attribute that is one of `words`, which are numbered from 0.
+    void set_choice(const std::string& group, const std::string& attribute, const std::vector<const char*>& words,
+                    std::uint8_t chosen) const;
+
     [[nodiscard]] Dataset dataset(const std::string& name) const;
     [[nodiscard]] std::vector<std::string> dataset_names() const;
 

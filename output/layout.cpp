@@ -35,7 +35,10 @@ std::vector<Numbered> numbered_files(const fs::path& folder, const std::string& 
 }
 
 std::vector<Numbered> frame_files(const Layout& layout) {
-    return numbered_files(layout.frames_folder(), "frame_", ".vti");
+    std::vector<Numbered> files = numbered_files(layout.frames_folder(), "frame_", ".vti");
+    const std::vector<Numbered> of_points = numbered_files(layout.frames_folder(), "frame_", ".vtp");
+    files.insert(files.end(), of_points.begin(), of_points.end());
+    return files;
 }
 
 std::vector<Numbered> piece_files(const Layout& layout) {
@@ -56,7 +59,11 @@ fs::path Layout::piece(std::size_t number) const {
     return pieces_folder() / fmt::format("piece_{:06}.h5", number);
 }
 
-std::string Layout::frame(std::size_t number) {
+std::string Layout::point_frame(std::size_t number) {
+    return fmt::format("fields/frame_{:06}.vtp", number);
+}
+
+std::string Layout::image_frame(std::size_t number) {
     return fmt::format("fields/frame_{:06}.vti", number);
 }
 
@@ -78,7 +85,7 @@ std::vector<fs::path> Layout::own_files() const {
         }
     }
     for (const fs::path& file :
-         {report(), view(), folder / chart(), checkpoint(), results(), collection(), scenario(), summary()}) {
+         {report(), view(), folder / chart(), checkpoint(), spikes(), results(), collection(), scenario(), summary()}) {
         paths.push_back(fs::path(file) += partial_suffix);
         paths.push_back(file);
     }

@@ -13,6 +13,7 @@ struct Layout {
     [[nodiscard]] std::filesystem::path summary() const { return folder / "summary.json"; }
     [[nodiscard]] std::filesystem::path scenario() const { return folder / "scenario.yaml"; }
     [[nodiscard]] std::filesystem::path results() const { return folder / "results.h5"; }
+    [[nodiscard]] std::filesystem::path spikes() const { return folder / "spikes.h5"; }
     [[nodiscard]] std::filesystem::path checkpoint() const { return folder / "checkpoint.h5"; }
     [[nodiscard]] std::filesystem::path collection() const { return folder / "fields.pvd"; }
     [[nodiscard]] std::filesystem::path view() const { return folder / "view.py"; }
@@ -22,7 +23,8 @@ struct Layout {
     [[nodiscard]] std::filesystem::path piece(std::size_t number) const;
 
     /// From the run folder.
-    static std::string frame(std::size_t number);
+    static std::string image_frame(std::size_t number);
+    static std::string point_frame(std::size_t number);
     static std::string chart() { return "fields/chart.vtr"; }
 
     /// The whole pieces, in order.

@@ -61,11 +61,14 @@ std::vector<fs::path> sources_of(const fs::path& earlier_results, std::vector<fs
     return pieces;
 }
 
-Contents survey(const std::vector<fs::path>& sources, const fs::path& outdated) {
+Contents survey(const std::vector<fs::path>& sources, const fs::path& outdated, Part part) {
     Contents contents;
     for (const fs::path& source : sources) {
         const auto file = hdf5::File::open(source);
         for (const std::string& name : file.dataset_names()) {
+            if (name.starts_with("/spikes/") != (part == Part::spikes)) {
+                continue;
+            }
             const hdf5::Dataset dataset = file.dataset(name);
             Slice slice = description_of(name, dataset);
             if (slice.belongs_to_end && source == outdated) {
@@ -98,11 +101,11 @@ void copy_rows(const hdf5::Dataset& from, const hdf5::Dataset& to) {
     }
 }
 
-void copy_values(const fs::path& source, bool outdated, const hdf5::File& assembled) {
+void copy_values(const fs::path& source, bool outdated, const Contents& contents, const hdf5::File& assembled) {
     const auto file = hdf5::File::open(source);
     for (const std::string& name : file.dataset_names()) {
         const hdf5::Dataset from = file.dataset(name);
-        if (!outdated || !from.number("belongs_to_end")) {
+        if (contents.contains(name) && (!outdated || !from.number("belongs_to_end"))) {
             const auto copy = from.element() == hdf5::Element::float32 ? copy_rows<float>
                               : from.element() == hdf5::Element::int32 ? copy_rows<std::int32_t>
                                                                        : copy_rows<double>;
@@ -116,6 +119,16 @@ void attach_axes(const Slice& slice, const hdf5::File& assembled) {
         const std::string& axis = slice.axes[dimension];
         assembled.dataset(slice.name)
             .attach_scale(dimension, assembled.dataset(axis), axis.substr(axis.rfind('/') + 1));
+    }
+}
+
+void join(const std::vector<fs::path>& sources, const fs::path& outdated, const Contents& contents,
+          const hdf5::File& assembled) {
+    for (const auto& [name, whole] : contents) {
+        describe(assembled.add(name, whole.element, whole.description.extents), whole.description);
+    }
+    for (const fs::path& source : sources) {
+        copy_values(source, source == outdated, contents, assembled);
     }
 }
 
@@ -136,28 +149,46 @@ void write_piece(const fs::path& file, const std::vector<Slice>& slices) {
     });
 }
 
-std::size_t rows_recorded(const fs::path& earlier_results, const std::vector<fs::path>& pieces,
-                          const std::string& name) {
-    return survey(sources_of(earlier_results, pieces), {})[name].rows_held;
+std::map<std::string, std::size_t> rows_recorded(const fs::path& earlier, const std::vector<fs::path>& pieces,
+                                                 Part part) {
+    std::map<std::string, std::size_t> rows;
+    for (const auto& [name, whole] : survey(sources_of(earlier, pieces), {}, part)) {
+        rows[name] = whole.rows_held;
+    }
+    return rows;
 }
 
 void assemble(const fs::path& earlier_results, const std::vector<fs::path>& pieces, const fs::path& destination) {
     const std::vector<fs::path> sources = sources_of(earlier_results, pieces);
     const fs::path outdated = pieces.empty() ? fs::path() : earlier_results;
-    const Contents contents = survey(sources, outdated);
+    const Contents contents = survey(sources, outdated, Part::results);
 
     auto assembled = hdf5::File::create(destination);
     for (const char* group : {"series", "curves", "fields"}) {
         assembled.add_group(group);
     }
-    for (const auto& [name, whole] : contents) {
-        describe(assembled.add(name, whole.element, whole.description.extents), whole.description);
-    }
-    for (const fs::path& source : sources) {
-        copy_values(source, source == outdated, assembled);
-    }
+    join(sources, outdated, contents, assembled);
     for (const auto& entry : contents) {
         attach_axes(entry.second.description, assembled);
+    }
+    assembled.close();
+}
+
+void assemble_spikes(const fs::path& earlier_spikes, const std::vector<fs::path>& pieces, const fs::path& destination) {
+    constexpr std::uint8_t by_time = 2;
+    const std::vector<fs::path> sources = sources_of(earlier_spikes, pieces);
+    Contents contents = survey(sources, {}, Part::spikes);
+    std::vector<std::string> populations;
+    for (auto& [name, whole] : contents) {
+        if (name.ends_with("/node_ids")) {
+            whole.element = hdf5::Element::uint64;
+            populations.push_back(name.substr(0, name.rfind('/')));
+        }
+    }
+    auto assembled = hdf5::File::create(destination);
+    join(sources, {}, contents, assembled);
+    for (const std::string& population : populations) {
+        assembled.set_choice(population, "sorting", {"none", "by_id", "by_time"}, by_time);
     }
     assembled.close();
 }

@@ -3,6 +3,8 @@
 #include "engine/model/sink.hpp"
 #include "output/hdf5.hpp"
 
+#include <map>
+
 /// An open HDF5 file does not survive a kill. So a running job writes closed pieces, each laid out like results.h5,
 /// and results.h5 is put together from them when the job stops. docs/run-folder.md gives the rules.
 namespace lockstep {
@@ -28,8 +30,16 @@ void write_piece(const std::filesystem::path& file, const std::vector<Slice>& sl
 void assemble(const std::filesystem::path& earlier_results, const std::vector<std::filesystem::path>& pieces,
               const std::filesystem::path& destination);
 
-/// How many rows of the dataset `name` they hold. Throws an InputError if one is damaged or missing.
-std::size_t rows_recorded(const std::filesystem::path& earlier_results,
-                          const std::vector<std::filesystem::path>& pieces, const std::string& name);
+/// The same for spikes.h5, which takes all below /spikes, and is in the SONATA format.
+void assemble_spikes(const std::filesystem::path& earlier_spikes, const std::vector<std::filesystem::path>& pieces,
+                     const std::filesystem::path& destination);
+
+/// The file that a dataset of a piece goes to.
+enum class Part : bool { results, spikes };
+
+/// How many rows of each dataset they hold. Throws an InputError if one is damaged or missing.
+std::map<std::string, std::size_t> rows_recorded(const std::filesystem::path& earlier,
+                                                 const std::vector<std::filesystem::path>& pieces,
+                                                 Part part = Part::results);
 
 } // namespace lockstep

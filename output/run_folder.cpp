@@ -12,7 +12,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t most_waiting = 1 << 22; ///< values of one series group
+constexpr std::size_t most_waiting = 1 << 22; ///< values of one series group, or spikes of one list
 
 constexpr const char* how_to_go_on = "replace it with --force, choose another with -o, or go on with lockstep resume";
 
@@ -52,8 +52,11 @@ void RunFolder::require_usable(const Layout& layout, Mode mode) {
 
 RunFolder::RunFolder(const Layout& layout, Mode mode, Description description)
     : layout_(layout), mode_(mode), description_(std::move(description)), declared_curves_(description_.outputs.curves),
-      declared_tables_(description_.outputs.tables), lock_(made(layout.folder)),
-      sample_counts_(description_.outputs.series.size()), waiting_rows_(description_.outputs.series.size()) {
+      declared_tables_(description_.outputs.tables),
+      frame_file_(description_.outputs.fields_on_points ? Layout::point_frame : Layout::image_frame),
+      lock_(made(layout.folder)), sample_counts_(description_.outputs.series.size()),
+      spike_counts_(description_.outputs.spike_lists.size()), waiting_rows_(description_.outputs.series.size()),
+      waiting_spikes_(spike_counts_.size()) {
     require_usable(layout, mode);
 }
 
@@ -61,6 +64,28 @@ void RunFolder::own_state(Archive& archive) {
     archive.number("output/pieces", pieces_);
     archive.array("output/frame_times", frame_times_);
     archive.array("output/sample_counts", sample_counts_, waiting_rows_.size());
+    if (!waiting_spikes_.empty()) {
+        archive.array("output/spike_counts", spike_counts_, waiting_spikes_.size());
+    }
+}
+
+/// The run so far is in these files, so a loss must show now and not at the end.
+void RunFolder::require_recorded(const std::vector<fs::path>& pieces) const {
+    const auto refuse = [](const fs::path& file) {
+        throw InputError(file.string() + ": part of what the run recorded is missing, so it cannot go on");
+    };
+    const std::size_t frames = rows_recorded(layout_.results(), pieces)[frame_times_slice(0, {}, "").name];
+    if (frames < frame_times_.size() || (pieces.empty() && !fs::exists(layout_.results()))) {
+        refuse(layout_.results());
+    }
+    auto spikes =
+        rows_recorded(layout_.spikes(), spike_counts_.empty() ? std::vector<fs::path>() : pieces, Part::spikes);
+    for (std::size_t list = 0; list < spike_counts_.size(); ++list) {
+        if (std::int64_t(spikes[spike_slices(description_.outputs.spike_lists[list], 0, {})[0].name]) <
+            spike_counts_[list]) {
+            refuse(layout_.spikes());
+        }
+    }
 }
 
 void RunFolder::restore(const StateFunction& state) {
@@ -71,13 +96,9 @@ void RunFolder::restore(const StateFunction& state) {
         state(archive);
         own_state(archive);
     });
-    // The run so far is in these, so a loss must show now and not at the end.
     auto kept = layout_.pieces();
     std::erase_if(kept, [&](const fs::path& piece) { return piece >= layout_.piece(pieces_); });
-    const std::size_t frames = rows_recorded(layout_.results(), kept, frame_times_slice(0, {}, "").name);
-    if (frames < frame_times_.size() || (kept.empty() && !fs::exists(layout_.results()))) {
-        throw InputError(layout_.results().string() + ": part of what the run recorded is missing, so it cannot go on");
-    }
+    require_recorded(kept);
     restored_ = true;
 }
 
@@ -99,7 +120,7 @@ void RunFolder::begin(const Summary& summary) {
     made(layout_.pieces_folder());
     const bool had_chart = fs::remove(layout_.folder / Layout::chart()); // it belongs to an earlier end
     if (fs::exists(layout_.collection()) && (!had_chart || !frame_times_.empty())) {
-        write_collection(layout_.collection(), frame_times_, Layout::frame);
+        write_collection(layout_.collection(), frame_times_, frame_file_);
         // An axis with no rows cuts off what an earlier results.h5 holds beyond the checkpoint.
         waiting_slices_.push_back(frame_times_slice(std::int64_t(frame_times_.size()), {}, description_.time_unit));
     }
@@ -123,7 +144,7 @@ void RunFolder::frame(Frame frame) {
     }
     writer_.submit(bytes, [this, index, piece = layout_.piece(pieces_++), held = std::move(frame)]() mutable {
         prepare_for_fields();
-        write_image(layout_.folder / Layout::frame(index), held, description_.outputs);
+        write_frame(layout_.folder / frame_file_(index), held, description_.outputs);
         write_piece(piece, frame_slices(std::move(held), std::int64_t(index), index == 0, description_.outputs,
                                         description_.time_unit));
     });
@@ -133,6 +154,13 @@ void RunFolder::frame(Frame frame) {
 void RunFolder::samples(std::size_t group, const std::vector<double>& rows) {
     waiting_rows_.at(group).insert(waiting_rows_[group].end(), rows.begin(), rows.end());
     flush_if_due();
+}
+
+void RunFolder::spikes(std::size_t list, SpikeList spikes) {
+    SpikeList& waiting = waiting_spikes_.at(list);
+    waiting.milliseconds.insert(waiting.milliseconds.end(), spikes.milliseconds.begin(), spikes.milliseconds.end());
+    waiting.ids.insert(waiting.ids.end(), spikes.ids.begin(), spikes.ids.end());
+    waiting.ids.size() > most_waiting ? flush() : flush_if_due();
 }
 
 void RunFolder::curve(const std::string& name, Curve curve) {
@@ -175,6 +203,13 @@ void RunFolder::flush(bool even_if_empty) {
         sample_counts_[group] += std::int64_t(waiting_rows_[group].size() / (declared.series.size() + 1));
         waiting_rows_[group].clear();
     }
+    for (std::size_t list = 0; list < waiting_spikes_.size(); ++list) {
+        if (const auto count = std::int64_t(waiting_spikes_[list].ids.size()); count > 0 || even_if_empty) {
+            append(slices, spike_slices(description_.outputs.spike_lists[list], spike_counts_[list],
+                                        std::exchange(waiting_spikes_[list], {})));
+            spike_counts_[list] += count;
+        }
+    }
     std::size_t bytes = 0;
     for (const Slice& slice : slices) {
         bytes += bytes_in(slice.values);
@@ -182,7 +217,7 @@ void RunFolder::flush(bool even_if_empty) {
     writer_.submit(bytes, [this, piece = layout_.piece(pieces_++), held = std::move(slices), times = frame_times_] {
         write_piece(piece, held);
         if (!times.empty()) {
-            write_collection(layout_.collection(), times, Layout::frame);
+            write_collection(layout_.collection(), times, frame_file_);
         }
     });
     flushed_at_ = std::chrono::steady_clock::now();
@@ -213,6 +248,12 @@ void RunFolder::checkpoint(const StateFunction& state, const Summary& summary) {
 void RunFolder::close() {
     flush();
     writer_.wait();
+    if (!spike_counts_.empty()) {
+        const auto write = [&](const fs::path& partial) {
+            assemble_spikes(layout_.spikes(), layout_.pieces(), partial);
+        };
+        write_then_rename(layout_.spikes(), write, Durable::yes);
+    }
     const auto write = [&](const fs::path& partial) { assemble(layout_.results(), layout_.pieces(), partial); };
     write_then_rename(layout_.results(), write, Durable::yes);
     layout_.trim(frame_times_.size(), 0);

@@ -35,6 +35,7 @@ public:
 
     void frame(Frame frame) override;
     void samples(std::size_t group, const std::vector<double>& rows) override;
+    void spikes(std::size_t list, SpikeList spikes) override;
     void curve(const std::string& name, Curve curve) override;
     void table(const std::string& name, std::vector<Values> columns) override;
     void chart(Chart chart) override;
@@ -48,11 +49,12 @@ public:
 
 private:
     void own_state(Archive& archive);
+    void require_recorded(const std::vector<std::filesystem::path>& pieces) const;
 
     /// Makes the folder of the fields, and view.py. One that is there is kept, since the user may have changed it.
     void prepare_for_fields() const;
 
-    /// Writes the samples and curves that wait, and the list of frames.
+    /// Writes the samples, spikes and curves that wait, and the list of frames.
     void flush(bool even_if_empty = false);
     void flush_if_due();
 
@@ -61,14 +63,17 @@ private:
     Description description_;
     Declarations<CurveOutput> declared_curves_;
     Declarations<TableOutput> declared_tables_;
+    std::string (*frame_file_)(std::size_t frame);
     FolderLock lock_;
 
     // What has been handed to the writing thread. The checkpoint holds these.
     std::int64_t pieces_ = 0;
     std::vector<double> frame_times_;
     std::vector<std::int64_t> sample_counts_;
+    std::vector<std::int64_t> spike_counts_;
 
     std::vector<std::vector<double>> waiting_rows_;
+    std::vector<SpikeList> waiting_spikes_;
     std::vector<Slice> waiting_slices_;
     bool restored_ = false;
     std::int64_t secured_pieces_ = 0;

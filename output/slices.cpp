@@ -44,6 +44,12 @@ Slice frame_times_slice(std::int64_t first, std::vector<double> times, const std
 std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_constants, const Outputs& outputs,
                                 const std::string& time_unit) {
     std::vector<Slice> slices{frame_times_slice(index, {frame.time}, time_unit)};
+    if (frame.points) {
+        frame.axes = {{"point", 0, 1, int(frame.points->size() / 3), "1"}};
+    }
+    if (with_constants && frame.points) {
+        slices.push_back({"/axes/fields/positions", "m", {}, {frame.points->size() / 3, 3}, *frame.points});
+    }
     if (with_constants) {
         for (const ImageAxis& axis : frame.axes) {
             slices.push_back(coordinates_of(axis));
@@ -76,6 +82,15 @@ std::vector<Slice> series_slices(const SeriesGroup& group, std::int64_t first, c
     return slices;
 }
 
+std::vector<Slice> spike_slices(const std::string& population, std::int64_t first, SpikeList spikes) {
+    const hdf5::Extents extents{spikes.ids.size()};
+    std::vector<Slice> slices;
+    slices.push_back(
+        {"/spikes/" + population + "/timestamps", "ms", {}, extents, std::move(spikes.milliseconds), first});
+    slices.push_back({"/spikes/" + population + "/node_ids", "1", {}, extents, std::move(spikes.ids), first});
+    return slices;
+}
+
 std::vector<Slice> curve_slices(const CurveOutput& declared, Curve curve) {
     const std::string axis = "/axes/curves/" + declared.name + "/" + declared.axis.name;
     const hdf5::Extents extents{curve.values.size()};
@@ -88,7 +103,7 @@ std::vector<Slice> table_slices(const TableOutput& declared, std::vector<Values>
     for (Values& values : columns) {
         const Variable& column = declared.columns.at(slices.size());
         const hdf5::Extents extents{std::visit([](const auto& array) { return array.size(); }, values)};
-        slices.push_back({"/tables/" + declared.name + "/" + column.name,
+        slices.push_back({std::string("/") + declared.group + "/" + declared.name + "/" + column.name,
                           column.unit,
                           {},
                           extents,

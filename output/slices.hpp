@@ -16,6 +16,9 @@ std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_const
 /// Samples from number `first` on.
 std::vector<Slice> series_slices(const SeriesGroup& group, std::int64_t first, const std::vector<double>& rows);
 
+/// Spikes from number `first` on, with the times first.
+std::vector<Slice> spike_slices(const std::string& population, std::int64_t first, SpikeList spikes);
+
 std::vector<Slice> curve_slices(const CurveOutput& declared, Curve curve);
 
 std::vector<Slice> table_slices(const TableOutput& declared, std::vector<Values> columns);

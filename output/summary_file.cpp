@@ -92,6 +92,9 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
                 {"output_s", summary.timing.output},
                 {(summary.shared_clock ? summary.item + "_" : "") + "steps_per_second", summary.items_per_second},
                 {"threads", summary.execution.threads}}}};
+    for (const auto& [name, speed] : summary.timing.speeds) {
+        json["timing"][name] = speed;
+    }
     json["settings"] = json_of(summary.settings);
     for (const Verdict& verdict : summary.verdicts) {
         json["expect"].push_back(json_of(verdict));

@@ -5,6 +5,7 @@
 #include <array>
 #include <fmt/core.h>
 #include <vtkCallbackCommand.h>
+#include <vtkCellArray.h>
 #include <vtkDoubleArray.h>
 #include <vtkErrorCode.h>
 #include <vtkExecutive.h>
@@ -13,13 +14,17 @@
 #include <vtkIntArray.h>
 #include <vtkNew.h>
 #include <vtkPointData.h>
+#include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStringArray.h>
 #include <vtkXMLImageDataWriter.h>
+#include <vtkXMLPolyDataWriter.h>
 #include <vtkXMLRectilinearGridWriter.h>
 
 namespace lockstep {
 namespace {
+
+constexpr int borrowed = 1; ///< of an array that the writer only reads
 
 /// ParaView takes only three components for a vector, so a plane one gets a third of zero.
 template <class T>
@@ -40,7 +45,6 @@ void add_array(vtkPointData& data, const FieldOutput& declared, const std::vecto
             *padded++ = 0;
         }
     } else {
-        constexpr int borrowed = 1; // the writer only reads it
         array->SetNumberOfComponents(declared.components);
         array->SetArray(const_cast<T*>(values.data()), vtkIdType(values.size()), borrowed);
     }
@@ -123,7 +127,12 @@ Values rearranged(const std::vector<T>& values, const Order& columns, const Orde
     return ordered;
 }
 
-} // namespace
+void add_time(vtkDataSet& data, double value) {
+    const vtkNew<vtkDoubleArray> time;
+    time->SetName("TimeValue");
+    time->InsertNextValue(value);
+    data.GetFieldData()->AddArray(time);
+}
 
 void write_image(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
     const vtkNew<vtkImageData> image;
@@ -134,11 +143,36 @@ void write_image(const std::filesystem::path& file, const Frame& frame, const Ou
         return Variable{axis.name, axis.unit};
     });
     add_notes(*image, "axes", axes);
-    const vtkNew<vtkDoubleArray> time;
-    time->SetName("TimeValue");
-    time->InsertNextValue(frame.time);
-    image->GetFieldData()->AddArray(time);
+    add_time(*image, frame.time);
     write_with(*vtkNew<vtkXMLImageDataWriter>(), *image, file);
+}
+
+/// Points that belong to no cell are not drawn, so they form one cell of vertices.
+void write_points(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
+    const vtkNew<vtkFloatArray> coordinates;
+    coordinates->SetNumberOfComponents(3);
+    coordinates->SetArray(const_cast<float*>(frame.points->data()), vtkIdType(frame.points->size()), borrowed);
+    const vtkNew<vtkPoints> points;
+    points->SetData(coordinates);
+    const vtkNew<vtkCellArray> vertices;
+    vertices->Use32BitStorage();
+    vertices->InsertNextCell(int(points->GetNumberOfPoints()));
+    for (vtkIdType point = 0; point < points->GetNumberOfPoints(); ++point) {
+        vertices->InsertCellPoint(point);
+    }
+    const vtkNew<vtkPolyData> cloud;
+    cloud->SetPoints(points);
+    cloud->SetVerts(vertices);
+    add_fields(*cloud, frame.fields, outputs);
+    add_notes(*cloud, "axes", {{"x", "m"}, {"y", "m"}, {"z", "m"}});
+    add_time(*cloud, frame.time);
+    write_with(*vtkNew<vtkXMLPolyDataWriter>(), *cloud, file);
+}
+
+} // namespace
+
+void write_frame(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
+    (frame.points ? write_points : write_image)(file, frame, outputs);
 }
 
 void write_chart(const std::filesystem::path& file, const Chart& chart, const Outputs& outputs) {

@@ -7,8 +7,8 @@
 
 namespace lockstep {
 
-/// Writes a frame as a compressed VTK XML image, with the fields as point data.
-void write_image(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs);
+/// Writes a frame as a compressed VTK XML image or set of points, with the fields as point data.
+void write_frame(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs);
 
 /// Writes a chart as a rectilinear grid, whose coordinates rise.
 void write_chart(const std::filesystem::path& file, const Chart& chart, const Outputs& outputs);

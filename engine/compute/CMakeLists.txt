@@ -1,9 +1,9 @@
-add_library(lockstep_compute STATIC ceilings_cpu.cpp cpu.cpp fourier.cpp machine.cpp)
+add_library(lockstep_compute STATIC ceilings_cpu.cpp cpu.cpp fourier.cpp machine.cpp register_writer.cpp sort_cpu.cpp)
 target_link_libraries(lockstep_compute PUBLIC lockstep_options OpenMP::OpenMP_CXX PRIVATE KissFFT::Headers)
-set_source_files_properties(ceilings_cpu.cpp fourier.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
+set_source_files_properties(ceilings_cpu.cpp fourier.cpp sort_cpu.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 
 if(LOCKSTEP_HAS_CUDA)
-    target_sources(lockstep_compute PRIVATE ceilings_cuda.cu cuda.cu)
+    target_sources(lockstep_compute PRIVATE ceilings_cuda.cu cuda.cu sort_cuda.cu)
     target_compile_definitions(lockstep_compute PUBLIC LOCKSTEP_WITH_CUDA)
 else()
     target_sources(lockstep_compute PRIVATE without_cuda.cpp)

@@ -3,6 +3,7 @@
 #include "engine/compute/arrays.hpp"
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace lockstep {
@@ -29,6 +30,8 @@ public:
         return {bytes, reinterpret_cast<const T*>(bytes.get())};
     }
 
+    virtual void release(const void* array) = 0;
+    virtual void sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bit) const = 0;
     [[nodiscard]] virtual std::size_t allocated_bytes() const = 0;
 
 private:
@@ -37,10 +40,40 @@ private:
     virtual HostView<std::byte> view_bytes(const std::byte* array, std::size_t count) const = 0;
 };
 
+/// An array of zeros that is released at the end of its scope.
+template <class T>
+class Temporary {
+public:
+    Temporary(AnyBackend& backend, std::size_t count)
+        : backend_(backend), count_(count), array_(backend.allocate<T>(count)) {}
+
+    Temporary(AnyBackend& backend, const std::vector<T>& values) : Temporary(backend, values.size()) {
+        backend.upload(array_, std::span<const T>(values));
+    }
+
+    ~Temporary() { backend_.release(array_); }
+    Temporary(const Temporary&) = delete;
+    Temporary& operator=(const Temporary&) = delete;
+
+    [[nodiscard]] T* get() const { return array_; }
+    [[nodiscard]] std::vector<T> values() const { return download(backend_, array_, count_); }
+
+private:
+    AnyBackend& backend_;
+    std::size_t count_;
+    T* array_;
+};
+
 /// Gives an interface that derives from `AnyBackend` the arrays of `Cpu` or `Cuda`.
 template <class Backend, class Interface>
 class OnBackend : public Interface {
 public:
+    void release(const void* array) override { backend_.release(array); }
+
+    void sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bit) const override {
+        backend_.sort(keys, count, low_bit, high_bit);
+    }
+
     [[nodiscard]] std::size_t allocated_bytes() const override { return backend_.allocated_bytes(); }
 
 protected:

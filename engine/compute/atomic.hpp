@@ -20,4 +20,18 @@ LOCKSTEP_HOST_DEVICE Integer fetch_add(Integer& shared, std::type_identity_t<Int
 #endif
 }
 
+/// Raises a word that threads share to `value`, if that is greater.
+LOCKSTEP_HOST_DEVICE void raise_to(std::uint64_t& shared, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+    if (value > *static_cast<volatile std::uint64_t*>(&shared)) {
+        atomicMax(reinterpret_cast<unsigned long long*>(&shared), static_cast<unsigned long long>(value));
+    }
+#else
+    std::uint64_t seen = __atomic_load_n(&shared, __ATOMIC_RELAXED);
+    while (seen < value &&
+           !__atomic_compare_exchange_n(&shared, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+#endif
+}
+
 } // namespace lockstep

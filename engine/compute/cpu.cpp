@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <exception>
 #include <new>
+#include <omp.h>
 #include <sys/mman.h>
 
 #ifdef __SSE__
@@ -55,14 +56,36 @@ void* Cpu::allocate_bytes(std::size_t bytes) {
     // Arrays start at different offsets within a page, or the same element of each would fight for one cache set.
     const std::size_t stagger = blocks_.size() * 5 * cache_line % page;
     std::size_t room = bytes + 2 * page;
-    void* aligned = blocks_.emplace_back(std::calloc(room, 1), std::free).get();
+    std::unique_ptr<void, void (*)(void*)> memory(std::calloc(room, 1), std::free);
+    void* aligned = memory.get();
     if (aligned == nullptr) {
         throw std::bad_alloc();
     }
     std::align(page, bytes + stagger, aligned, room);
     prefer_huge_pages(aligned, bytes);
     allocated_bytes_ += bytes;
-    return static_cast<char*>(aligned) + stagger;
+    void* array = static_cast<char*>(aligned) + stagger;
+    blocks_.push_back({std::move(memory), array, bytes});
+    return array;
+}
+
+void Cpu::release(const void* array) {
+    const auto block = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](const Block& b) { return b.array == array; });
+    if (block != blocks_.rend()) {
+        allocated_bytes_ -= block->bytes;
+        blocks_.erase(std::next(block).base());
+    }
+}
+
+void Cpu::as_team(int members, const std::function<void(int, int)>& body) {
+#pragma omp parallel num_threads(members)
+    body(omp_get_thread_num(), omp_get_num_threads());
+}
+
+void Cpu::meet() {
+    if (omp_get_num_threads() > 1) {
+#pragma omp barrier
+    }
 }
 
 void Cpu::for_each_task(int count, const std::function<void(int, int)>& body) const {

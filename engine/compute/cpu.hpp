@@ -39,11 +39,13 @@ public:
 
     [[nodiscard]] int threads() const { return threads_; }
 
-    /// An array of zeros that lives as long as the back end.
+    /// An array of zeros that lives as long as the back end, or until it is released.
     template <class T>
     T* allocate(std::size_t count) {
         return static_cast<T*>(allocate_bytes(count * sizeof(T)));
     }
+
+    void release(const void* array);
 
     [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_; }
 
@@ -71,6 +73,25 @@ public:
     /// with the same one run at once, so it can pick a scratch buffer. If tasks throw, one exception is passed on.
     void for_each_task(int count, const std::function<void(int task, int worker)>& body) const;
 
+    /// The same as `for_each` for a body that is long, or uses atomics. Denormals are kept, as on a GPU.
+    template <class Body>
+    void for_each_job(std::int64_t count, const Body& body) const {
+        const std::int64_t chunk = count / (64 * threads_) + 1;
+#pragma omp parallel for num_threads(threads_) schedule(dynamic, chunk) if (count > 64)
+        for (std::int64_t index = 0; index < count; ++index) {
+            body(index);
+        }
+    }
+
+    /// Runs `body` on up to `members` threads at once, which may `meet`. It must not throw. Denormals are kept.
+    static void as_team(int members, const std::function<void(int member, int members)>& body);
+
+    /// Waits for the other members of the team.
+    static void meet();
+
+    /// Sorts keys by their bits from `low_bit` to below `high_bit`. Keys that are equal in those keep their order.
+    void sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bit) const;
+
     /// Does `work` so many times, or until it has set `*idle`.
     template <class Work>
     void repeat(std::int64_t times, const bool* idle, const Work& work) const {
@@ -85,8 +106,14 @@ public:
 private:
     void* allocate_bytes(std::size_t bytes);
 
+    struct Block {
+        std::unique_ptr<void, void (*)(void*)> memory;
+        const void* array;
+        std::size_t bytes;
+    };
+
     int threads_;
-    std::vector<std::unique_ptr<void, void (*)(void*)>> blocks_;
+    std::vector<Block> blocks_;
     std::size_t allocated_bytes_ = 0;
 };
 

@@ -65,10 +65,19 @@ void* Cuda::allocate_bytes(std::size_t bytes) {
     }
     void* block = nullptr;
     check_cuda(cudaMalloc(&block, bytes), "allocating memory");
-    blocks_.emplace_back(block, cudaFree);
+    blocks_.emplace_back(Owned<void*>(block, cudaFree), bytes);
     allocated_bytes_ += bytes;
     check_cuda(cudaMemsetAsync(block, 0, bytes, stream_.get()), "clearing memory");
     return block;
+}
+
+void Cuda::release(const void* array) {
+    const auto block = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](auto& b) { return b.first.get() == array; });
+    if (block != blocks_.rend()) {
+        cudaStreamSynchronize(stream_.get()); // a destructor may call this; a failure shows at the next call
+        allocated_bytes_ -= block->second;
+        blocks_.erase(std::next(block).base());
+    }
 }
 
 void Cuda::copy(void* to, const void* from, std::size_t bytes) const {

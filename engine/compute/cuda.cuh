@@ -4,6 +4,7 @@
 #include "engine/compute/execution.hpp"
 #include "engine/compute/maths.hpp"
 
+#include <algorithm>
 #include <cstdint>
 #include <cuda_runtime.h>
 #include <functional>
@@ -25,6 +26,14 @@ __global__ void for_each_kernel(int count, Body body) {
     }
 }
 
+template <class Body>
+__global__ void for_each_job_kernel(std::int64_t count, const __grid_constant__ Body body) {
+    const std::int64_t stride = std::int64_t(gridDim.x) * blockDim.x;
+    for (std::int64_t index = std::int64_t(blockIdx.x) * blockDim.x + threadIdx.x; index < count; index += stride) {
+        body(index);
+    }
+}
+
 struct LaunchShape {
     dim3 blocks;
     dim3 threads;
@@ -36,11 +45,13 @@ class Cuda {
 public:
     Cuda();
 
-    /// An array of zeros that lives as long as the back end.
+    /// An array of zeros that lives as long as the back end, or until it is released.
     template <class T>
     T* allocate(std::size_t count) {
         return static_cast<T*>(allocate_bytes(count * sizeof(T)));
     }
+
+    void release(const void* array);
 
     [[nodiscard]] std::size_t allocated_bytes() const { return allocated_bytes_; }
 
@@ -76,6 +87,29 @@ public:
         }
     }
 
+    /// The same for a body that is long, or a count that is large.
+    template <class Body>
+    void for_each_job(std::int64_t count, const Body& body) const {
+        constexpr std::int64_t threads = 64;
+        if (count > 0) {
+            const auto blocks = unsigned(std::min<std::int64_t>(maths::parts_to_cover(count, threads), 1 << 18));
+            launch(for_each_job_kernel<Body>, {blocks, threads}, count, body);
+        }
+    }
+
+    /// Launches a kernel whose blocks all run at once, so that they may wait at a `GridBarrier`. The arguments must
+    /// have the very types of its parameters.
+    template <class... Arguments>
+    void launch_team(const void* kernel, const LaunchShape& shape, Arguments... arguments) const {
+        void* addresses[] = {&arguments...};
+        check_cuda(cudaLaunchCooperativeKernel(kernel, shape.blocks, shape.threads, addresses, shape.shared_bytes,
+                                               stream_.get()),
+                   "launching a kernel");
+    }
+
+    /// Sorts keys by their bits from `low_bit` to below `high_bit`. Keys that are equal in those keep their order.
+    void sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bit) const;
+
     /// Does `work` so many times. Its launches are recorded as a graph at the first call and replayed from then on, so
     /// they must be the same at every call. The kernels themselves return at once when `*idle` is set.
     void repeat(std::int64_t times, const bool* idle, const std::function<void()>& work);
@@ -96,7 +130,7 @@ private:
 
     Owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
     Owned<cudaGraphExec_t> graph_{nullptr, cudaGraphExecDestroy};
-    std::vector<Owned<void*>> blocks_;
+    std::vector<std::pair<Owned<void*>, std::size_t>> blocks_; ///< with their bytes
     std::size_t allocated_bytes_ = 0;
 };
 

@@ -53,18 +53,40 @@ LOCKSTEP_HOST_DEVICE Real power_of_two(Real n) {
     return std::bit_cast<Real>(Bits(std::bit_cast<Bits>(shifted) << fraction_bits));
 }
 
+template <class Real>
+inline constexpr Real exp_limit = is_single<Real> ? 87 : 708;
+
+/// x = doublings * log(2) + rest, for an x that is held within `exp_limit`.
+template <class Real>
+struct Doublings {
+    Real doublings;
+    Real rest;
+
+    LOCKSTEP_HOST_DEVICE explicit Doublings(Real x) {
+        constexpr auto ln2_high = Real(0.693145751953125); // few enough bits that its multiples are exact
+        constexpr auto ln2_low = Real(1.42860682030941723212e-6);
+        x = clamp(x, -exp_limit<Real>, exp_limit<Real>);
+        doublings = rint(x * std::numbers::log2e_v<Real>);
+        rest = fma(-doublings, ln2_low, fma(-doublings, ln2_high, x));
+    }
+};
+
 } // namespace detail
 
 /// e^x. The argument is held to the range in which the result is a normal number.
 template <class Real>
 LOCKSTEP_HOST_DEVICE Real exp(Real x) {
-    constexpr Real limit = detail::is_single<Real> ? 87 : 708;
-    constexpr auto ln2_high = Real(0.693145751953125); // few enough bits that its multiples are exact
-    constexpr auto ln2_low = Real(1.42860682030941723212e-6);
-    x = clamp(x, -limit, limit);
-    const Real doublings = rint(x * std::numbers::log2e_v<Real>);
-    const Real rest = fma(-doublings, ln2_low, fma(-doublings, ln2_high, x));
+    const auto [doublings, rest] = detail::Doublings<Real>(x);
     return detail::factorial_series<0, (detail::is_single<Real> ? 7 : 13), 1>(rest) * detail::power_of_two(doublings);
+}
+
+/// (e^x - 1) / x, which is 1 at 0. The exponent is held as in `exp`.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real exprel(Real x) {
+    const auto [doublings, rest] = detail::Doublings<Real>(x);
+    const Real near_zero = detail::factorial_series<1, (detail::is_single<Real> ? 7 : 14), 1>(rest);
+    const Real power = detail::power_of_two(doublings);
+    return doublings == 0 ? near_zero : fma(near_zero * rest, power, power - 1) / x;
 }
 
 /// The natural logarithm of a positive normal number.

@@ -307,6 +307,21 @@ Table read_table(const std::filesystem::path& file) {
     return table;
 }
 
+Table read_table_or_header(const std::filesystem::path& file, const std::string& name) {
+    const std::string text = read_text(file);
+    const std::vector<Line> lines = lines_with_content(text);
+    if (const Line* header =
+            std::any_of(lines.begin(), lines.end(), starts_with_number) ? nullptr : find_header(lines)) {
+        for (const char separator : {',', ';', '\t', ' '}) {
+            const auto columns = columns_of(header->text, {separator});
+            if (std::any_of(columns.begin(), columns.end(), [&](const auto& column) { return column.name == name; })) {
+                return {file, columns, {}};
+            }
+        }
+    }
+    return read_table(file);
+}
+
 Table read_samples(const std::filesystem::path& file) {
     const std::string text = read_text(file);
     const std::vector<Line> lines = lines_with_content(text);

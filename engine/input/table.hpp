@@ -37,6 +37,9 @@ struct Table {
 /// numbers, and gives units as `x [m]` or `x (m)`. Titles, `#` comments and empty rows are passed over.
 Table read_table(const std::filesystem::path& file);
 
+/// The same, but a header that names the column `name` and has no rows under it is an empty table.
+Table read_table_or_header(const std::filesystem::path& file, const std::string& name);
+
 /// A table of one column, from numbers that stand in one column or in one line, with or without a header.
 Table read_samples(const std::filesystem::path& file);
 

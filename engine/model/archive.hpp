@@ -20,6 +20,8 @@ public:
     virtual void array(const std::string& name, std::vector<float>& values) = 0;
     virtual void array(const std::string& name, std::vector<double>& values) = 0;
     virtual void array(const std::string& name, std::vector<std::int64_t>& values) = 0;
+    virtual void array(const std::string& name, std::vector<std::int32_t>& values) = 0;
+
     virtual void text(const std::string& name, std::string& text) = 0;
 
     /// An array whose length is known. A stored one of another length is an error.

@@ -49,6 +49,7 @@ struct TableOutput {
     std::string name;
     std::vector<Variable> columns;
     const char* help = "";
+    const char* group = "tables"; ///< under which it is stored
 };
 
 struct Outputs {
@@ -57,6 +58,8 @@ struct Outputs {
     std::vector<CurveOutput> curves;
     std::vector<Variable> results;
     std::vector<TableOutput> tables;
+    std::vector<std::string> spike_lists{}; ///< the populations whose spikes are recorded
+    bool fields_on_points = false;          ///< and not on an image
 };
 
 /// To give back what was not declared is a mistake in the module.

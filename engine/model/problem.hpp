@@ -20,6 +20,7 @@ struct Timekeeping {
     std::string unit = "s"; ///< "1" for a normalised time
     int frames = 50;
     int samples = 0;            ///< of each series over the run; 0 for one at each step
+    double sample_interval = 0; ///< in place of `samples`, where the field has a customary one
     double expected_length = 0; ///< for those intervals, where the scenario gives no end
 
     /// If each item has its own clock, `Progress::now` has the steps of all together, and the latest time of any.
@@ -31,9 +32,10 @@ struct RunSettings {
     std::uint64_t seed = 1;
     Precision precision = Precision::float32;
     Span end;
-    std::optional<double> step;      ///< none for the module's stable step
-    std::optional<Span> frame_every; ///< none if no fields are written
-    std::vector<std::string> fields; ///< those that each frame holds, beside the constant ones
+    std::optional<double> step;            ///< none for the module's stable step
+    std::optional<Span> frame_every;       ///< none if no fields are written
+    std::optional<Span> asked_frame_every; ///< the same as the scenario has it, also where nothing is written
+    std::vector<std::string> fields;       ///< those that each frame holds, beside the constant ones
     Span series_every;
     bool keeps_tables = true;       ///< if not, a module need not make them
     Backend backend = Backend::cpu; ///< with `threads`, known from `prepare` on

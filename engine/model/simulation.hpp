@@ -5,6 +5,7 @@
 #include "engine/model/sink.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace lockstep {
 
@@ -34,6 +35,9 @@ public:
 
     /// Saves or restores the whole state, in a form that depends on no back end. It follows `start` or `publish`.
     virtual void state(Archive& archive) = 0;
+
+    /// Measures of speed that the field has of its own, by name, given the time of all stepping. It follows `finish`.
+    [[nodiscard]] virtual std::map<std::string, double> speeds(double /*seconds*/) const { return {}; }
 
     /// The bytes that it holds on its back end.
     [[nodiscard]] virtual std::size_t allocated_bytes() const = 0;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <memory>
 #include <numeric>
 #include <string>
 #include <variant>
@@ -29,11 +30,18 @@ struct Field {
     Values values;
 };
 
-/// Fields at one time, on an image of one to three axes.
+/// Fields at one time, on an image of one to three axes or on points.
 struct Frame {
     double time = 0;
     std::vector<ImageAxis> axes;
     std::vector<Field> fields;
+    std::shared_ptr<const std::vector<float>> points{}; ///< x, y and z of each, in m; the same in every frame
+};
+
+/// Spikes of one population, by time and then by id.
+struct SpikeList {
+    std::vector<double> milliseconds;
+    std::vector<std::int32_t> ids;
 };
 
 /// Fields over two quantities that are no places, such as two keys of a scan. A run has at most one, at its end.
@@ -79,6 +87,9 @@ public:
 
     /// New samples of the declared series group number `group`. A row is the abscissa, then each of its series.
     virtual void samples(std::size_t group, const std::vector<double>& rows) = 0;
+
+    /// New spikes of the declared list number `list`.
+    virtual void spikes(std::size_t list, SpikeList spikes) = 0;
 
     // These belong to the end of a run.
     virtual void curve(const std::string& name, Curve curve) = 0;

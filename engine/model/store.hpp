@@ -8,6 +8,7 @@
 #include "engine/scenario/input_error.hpp"
 
 #include <functional>
+#include <map>
 #include <optional>
 
 /// The contract between a run and the place where it is kept. A store fails with a RunFailure, and refuses what it is
@@ -39,7 +40,8 @@ struct Verdict {
 struct Timing {
     double setup = 0;
     double stepping = 0;
-    double output = 0; ///< that the run waited for
+    double output = 0;                      ///< that the run waited for
+    std::map<std::string, double> speeds{}; ///< the module's own
 };
 
 struct Summary {
@@ -90,6 +92,7 @@ class NoStore : public Store {
 public:
     void frame(Frame /*frame*/) override {}
     void samples(std::size_t /*group*/, const std::vector<double>& /*rows*/) override {}
+    void spikes(std::size_t /*list*/, SpikeList /*spikes*/) override {}
     void curve(const std::string& /*name*/, Curve /*curve*/) override {}
     void table(const std::string& /*name*/, std::vector<Values> /*columns*/) override {}
     void chart(Chart /*chart*/) override {}

@@ -13,6 +13,7 @@ public:
 
     void frame(Frame frame) override { recorder_.frame(std::move(frame)); }
     void samples(std::size_t group, const std::vector<double>& rows) override;
+    void spikes(std::size_t list, SpikeList spikes) override { recorder_.spikes(list, std::move(spikes)); }
     void curve(const std::string& name, Curve curve) override;
     void table(const std::string& name, std::vector<Values> columns) override {
         recorder_.table(name, std::move(columns));

@@ -37,6 +37,7 @@ public:
             if (done) {
                 simulation_->finish(sink_);
                 sink_.conclude(summary_);
+                summary_.timing.speeds = simulation_->speeds(summary_.timing.stepping);
             }
             store_.close();
             return summarise(done ? Summary::Status::finished : Summary::Status::stopped);

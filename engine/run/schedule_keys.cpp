@@ -57,6 +57,13 @@ std::string interval_for(int parts, const Timekeeping& timekeeping, Span length)
     return fmt::format("{} {}", length.time / parts, timekeeping.unit == units::none ? "" : timekeeping.unit);
 }
 
+std::string sample_interval(const Timekeeping& timekeeping, const Span& length) {
+    if (timekeeping.sample_interval > 0) {
+        return readable(timekeeping.sample_interval, timekeeping.unit);
+    }
+    return timekeeping.samples > 0 ? interval_for(timekeeping.samples, timekeeping, length) : "1 steps";
+}
+
 /// A default that depends on the run has none in the keys as they are described.
 void set_default(Key& key, const std::optional<Span>& end, const std::function<std::string()>& yaml) {
     end ? key.otherwise(yaml()) : key.optional();
@@ -86,8 +93,7 @@ Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs,
     set_default(
         series.add("every", &Output::series_every, span(timekeeping.unit))
             .help("Interval between samples: a time, or a count such as 10 steps. Each module has its default."),
-        end,
-        [&] { return timekeeping.samples > 0 ? interval_for(timekeeping.samples, timekeeping, *end) : "1 steps"; });
+        end, [&] { return sample_interval(timekeeping, *end); });
     Keys<Output> checkpoint;
     checkpoint.add("every", &Output::checkpoint_every, quantity(units::time, positive))
         .otherwise("10 min")
@@ -148,7 +154,7 @@ double read_output(const Timekeeping& timekeeping, const Outputs& outputs, RunSe
     reading.attempt(node, [&] { output_keys(timekeeping, outputs, settings.end).read(node, output, reading); });
     settings.series_every = output.series_every;
     if (output.frames) {
-        settings.frame_every = output.frames->every;
+        settings.frame_every = settings.asked_frame_every = output.frames->every;
         const auto& names = output.frames->names;
         for (const FieldOutput& field : outputs.fields) {
             const bool is_choice = field.when == When::by_default || field.when == When::on_request;

@@ -7,6 +7,15 @@
 
 namespace lockstep {
 
+int require_name(const std::string& name, const std::vector<std::string>& names, const std::string& kind) {
+    const auto found = std::find(names.begin(), names.end(), name);
+    if (found == names.end()) {
+        throw InputError(fmt::format("there is no {} {}", kind, in_quotes(name)),
+                         names.empty() ? "" : suggestion(name, names));
+    }
+    return int(found - names.begin());
+}
+
 void require_list(const Node& node, std::optional<std::size_t> length) {
     if (!node.is_list() || (length && node.children.size() != *length)) {
         const std::string of_length = length ? fmt::format(" of {} values", *length) : "";

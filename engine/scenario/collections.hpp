@@ -2,6 +2,7 @@
 
 #include "engine/scenario/values.hpp"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
@@ -14,6 +15,24 @@ struct Named {
     std::string name;
     T value{};
 };
+
+/// The place of a name among things, or -1.
+template <class T>
+int place_of(std::string_view name, const std::vector<Named<T>>& things) {
+    const auto found =
+        std::find_if(things.begin(), things.end(), [&](const auto& thing) { return thing.name == name; });
+    return found == things.end() ? -1 : int(found - things.begin());
+}
+
+template <class T>
+std::vector<std::string> names_in(const std::vector<Named<T>>& things) {
+    std::vector<std::string> names(things.size());
+    std::transform(things.begin(), things.end(), names.begin(), [](const auto& thing) { return thing.name; });
+    return names;
+}
+
+/// The place of `name` among `names`. Throws an InputError that calls what is missing a `kind`.
+int require_name(const std::string& name, const std::vector<std::string>& names, const std::string& kind);
 
 /// Throws unless `node` is a list, and of `length` values if that is given.
 void require_list(const Node& node, std::optional<std::size_t> length = std::nullopt);
@@ -76,6 +95,23 @@ Type<std::vector<T>> list_of(const Type<T>& type) {
                 values.clear();
                 for (Node& child : node.children) {
                     reading.attempt(child, [&] { read(child, values.emplace_back(), reading); });
+                }
+            }};
+}
+
+/// A list of values, or one alone.
+template <class T>
+Type<std::vector<T>> one_or_more(const Type<T>& type) {
+    const auto list = list_of(type);
+    return {{Shape::Kind::any_of, "", {}, {}, {type.shape, list.shape}},
+            [list, read = type.read](Node& node, std::vector<T>& values, Reading& reading) {
+                if (!node.is_list()) {
+                    values.clear();
+                    read(node, values.emplace_back(), reading);
+                } else if (node.children.empty()) {
+                    throw InputError("the list is empty");
+                } else {
+                    list.read(node, values, reading);
                 }
             }};
 }

@@ -29,6 +29,7 @@ constexpr auto built_ins = std::to_array<BuiltIn>({
     {"log2", Op::log2}, {"sin", Op::sin}, {"cos", Op::cos}, {"tan", Op::tan}, {"asin", Op::asin}, {"acos", Op::acos},
     {"atan", Op::atan}, {"sinh", Op::sinh}, {"cosh", Op::cosh}, {"tanh", Op::tanh}, {"sech", Op::sech},
     {"asinh", Op::asinh}, {"acosh", Op::acosh}, {"atanh", Op::atanh}, {"erf", Op::erf}, {"erfc", Op::erfc},
+    {"exprel", Op::exprel},
     {"pow", Op::power, 2}, {"atan2", Op::atan2, 2}, {"hypot", Op::hypot, 2}, {"mod", Op::mod, 2},
     {"min", Op::min, two_or_more}, {"max", Op::max, two_or_more}});
 

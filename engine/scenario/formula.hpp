@@ -26,7 +26,8 @@ struct Scope {
 /// A formula, parsed once to bytecode.
 class Formula {
 public:
-    explicit Formula(double constant = 0);
+    Formula() : Formula(0.0) {}
+    explicit Formula(double constant);
 
     /// Parses `text`, which may start with `=`. Throws an InputError with the offset of the mistake.
     Formula(std::string_view text, const Scope& scope);

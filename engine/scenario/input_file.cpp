@@ -76,12 +76,17 @@ Keys<InputFile> input_file_keys(const std::string& unit) {
     return keys;
 }
 
-void locate(InputFile& file, Node& node, Reading& reading) {
-    std::string& hash = reading.hash_of(file.path);
+const std::string& hash_of(const fs::path& file, Reading& reading) {
+    std::string& hash = reading.hash_of(file);
     if (hash.empty()) {
-        std::ifstream bytes(file.path, std::ios::binary);
+        std::ifstream bytes(file, std::ios::binary);
         hash = sha256_of(bytes);
     }
+    return hash;
+}
+
+void locate(InputFile& file, Node& node, Reading& reading) {
+    const std::string& hash = hash_of(file.path, reading);
     if (file.sha256 && lower_case(*file.sha256) != hash) {
         reading.error(*node.find("sha256"), fmt::format("{} has changed since this was written", file.path.string()),
                       "restore the file, or remove sha256 to start a new run with the file as it is now");

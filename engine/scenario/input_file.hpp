@@ -17,6 +17,9 @@ struct InputFile {
 /// The keys `file`, `unit` and `sha256`, for values in `unit`.
 Keys<InputFile> input_file_keys(const std::string& unit);
 
+/// The SHA-256 of a file, which is read for it once.
+const std::string& hash_of(const std::filesystem::path& file, Reading& reading);
+
 /// Finds the file that the map `node` names, and checks its hash if one is given. The map then holds the whole path
 /// and the hash, so that the stored scenario runs again from any folder, and only on the same data.
 void locate(InputFile& file, Node& node, Reading& reading);

@@ -22,6 +22,11 @@ Key& Key::optional() {
     return *this;
 }
 
+Key& Key::without_default() {
+    shape_.fallback.reset();
+    return optional();
+}
+
 Key& Key::required() {
     shape_.required = true;
     return *this;

@@ -3,6 +3,7 @@
 #include "engine/scenario/reading.hpp"
 #include "engine/scenario/shape.hpp"
 
+#include <algorithm>
 #include <deque>
 #include <optional>
 
@@ -25,6 +26,7 @@ public:
     /// The default, as YAML.
     Key& otherwise(std::string yaml);
     Key& optional();
+    Key& without_default();
     Key& required();
     Key& help(std::string text);
 
@@ -102,6 +104,29 @@ public:
         return {section_shape(keys_), [keys = keys_](Node& node, Owner& owner, Reading& reading) {
                     read_section(keys, node, &owner, reading);
                 }};
+    }
+
+    /// The same keys, with none required and none filled in: for a map that changes what has been read before.
+    [[nodiscard]] Keys optional() const {
+        Keys copy = *this;
+        for (Key& key : copy.keys_) {
+            key.without_default();
+        }
+        return copy;
+    }
+
+    [[nodiscard]] Keys without(const std::vector<std::string>& names) const {
+        Keys rest = *this;
+        std::erase_if(rest.keys_,
+                      [&](const Key& key) { return std::count(names.begin(), names.end(), key.shape().name) > 0; });
+        return rest;
+    }
+
+    /// Reads these keys of a map ahead of the others, whose declaration depends on them.
+    void read_among_others(Node& map, Owner& owner, Reading& reading) const {
+        for (const Key& key : keys_) {
+            key.read(map, &owner, reading);
+        }
     }
 
 private:

@@ -54,19 +54,29 @@ RandomValue unbounded(const Distribution& given) {
     return {Law::lognormal, std::log(wanted.mean) - log_variance / 2, std::sqrt(log_variance)};
 }
 
+/// Of the draws before any is drawn again.
+double unbounded_share_below(const RandomValue& value, double bound) {
+    const double scaled = value.law == Law::lognormal ? std::log(std::max(bound, 0.0)) : bound;
+    const double standard = (scaled - value.location) / value.scale;
+    return value.law == Law::uniform ? maths::clamp(standard, 0.0, 1.0) : normal_cdf(standard);
+}
+
 double share_within_bounds(const RandomValue& value) {
     if (value.law == Law::constant) {
         return value.location >= value.min && value.location <= value.max ? 1 : 0;
     }
-    const auto share_below = [&](double bound) {
-        const double scaled = value.law == Law::lognormal ? std::log(std::max(bound, 0.0)) : bound;
-        const double standard = (scaled - value.location) / value.scale;
-        return value.law == Law::uniform ? maths::clamp(standard, 0.0, 1.0) : normal_cdf(standard);
-    };
-    return share_below(value.max) - share_below(value.min);
+    return unbounded_share_below(value, value.max) - unbounded_share_below(value, value.min);
 }
 
 } // namespace
+
+double share_below(const RandomValue& value, double bound) {
+    if (!value.is_random()) {
+        return value.location < bound ? 1 : 0;
+    }
+    const double held = maths::clamp(bound, value.min, value.max);
+    return (unbounded_share_below(value, held) - unbounded_share_below(value, value.min)) / share_within_bounds(value);
+}
 
 Type<RandomValue> random_value(const std::string& unit) {
     const auto map = distribution(unit);

@@ -44,6 +44,10 @@ void Reading::error(const std::string& path, const std::string& message, const s
     error({place_to_show(document_.nearest(path)), path, message, hint});
 }
 
+Diagnostic Reading::place_of(const std::string& path) const {
+    return {place_to_show(document_.nearest(path)), path, "", ""};
+}
+
 void Reading::warn(const std::string& path, const std::string& message) {
     warnings_.push_back(path + ": " + message);
 }

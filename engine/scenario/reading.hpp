@@ -28,6 +28,9 @@ public:
 
     /// An error of the key at a dotted path. If the key was not written, the map that lacks it is shown.
     void error(const std::string& path, const std::string& message, const std::string& hint = {});
+    /// Where an error of the key at a dotted path is shown, for one that can only be found once the run starts.
+    [[nodiscard]] Diagnostic place_of(const std::string& path) const;
+
     void warn(const std::string& path, const std::string& message);
 
     /// Does `work`, and takes an InputError that it throws as an error of the value. Returns whether there was none.

@@ -128,6 +128,7 @@ std::string kind_of_quantity(std::string_view unit) {
         {units::current, "a current"},
         {units::voltage, "a voltage"},
         {units::resistance, "a resistance"},
+        {units::conductance, "a conductance"},
         {units::capacitance, "a capacitance"},
         {units::temperature, "a temperature"},
     });
@@ -174,7 +175,7 @@ std::string unit_ratio(const std::string& numerator, const std::string& denomina
 
 std::string readable(double value, std::string_view unit, int digits) {
     constexpr auto prefixed =
-        std::to_array<std::string_view>({"m", "s", "Hz", "V", "A", "F", "N", "Pa", "W", "J", "eV", "ohm", "B"});
+        std::to_array<std::string_view>({"m", "s", "Hz", "V", "A", "F", "S", "N", "Pa", "W", "J", "eV", "ohm", "B"});
     constexpr std::array<const char*, 10> prefixes{"f", "p", "n", "u", "m", "", "k", "M", "G", "T"};
     constexpr int no_prefix = 5;
     if (unit == units::angle) {

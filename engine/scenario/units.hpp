@@ -21,6 +21,7 @@ inline constexpr const char* angle = "rad";
 inline constexpr const char* current = "A";
 inline constexpr const char* voltage = "V";
 inline constexpr const char* resistance = "ohm";
+inline constexpr const char* conductance = "S";
 inline constexpr const char* capacitance = "F";
 inline constexpr const char* temperature = "K";
 /// Of a value whose dimension is not known: any unit is taken, and converted to SI.

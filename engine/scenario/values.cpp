@@ -6,8 +6,6 @@
 #include <fmt/core.h>
 
 namespace lockstep {
-namespace {
-
 void require_within(double value, Range range, const std::string& unit) {
     const auto refuse = [&](const char* relation, double bound) {
         throw InputError(fmt::format("must be {} {}, but it is {}", relation,
@@ -21,6 +19,8 @@ void require_within(double value, Range range, const std::string& unit) {
         refuse("at most", range.high);
     }
 }
+
+namespace {
 
 std::string hint_for_other_value(const Node& node, const Reading& reading) {
     const bool like_formula = node.is_scalar() && (reading.parameters().constants.contains(node.text) ||

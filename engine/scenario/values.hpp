@@ -25,6 +25,9 @@ Type<Formula> formula(const std::string& unit, const std::vector<std::string>& v
 /// A quantity, or a map that names a distribution.
 Type<RandomValue> random_value(const std::string& unit);
 
+/// The share of the draws of a random value that are below `bound`.
+double share_below(const RandomValue& value, double bound);
+
 /// A value that the caller reads later, when it knows enough to.
 template <class Owner>
 Type<Owner> read_later(Shape shape) {
@@ -36,6 +39,9 @@ double read_quantity(Node& node, const std::string& unit, const Reading& reading
 
 /// The number that a node was read as, in the unit in which it is stored; that is empty if it is not known.
 std::optional<Quantity> stored_quantity(const Node& node);
+
+/// Throws an InputError that says what the value must be.
+void require_within(double value, Range range, const std::string& unit);
 
 /// `number` as a count. Throws an InputError if it is not whole or is out of range.
 std::int64_t whole_number(double number, Range range);

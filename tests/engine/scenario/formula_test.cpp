@@ -41,7 +41,8 @@ TEST_CASE("A module can add functions") {
     const auto functions = [](std::uint32_t slot, const double* arguments) {
         return slot * (arguments[1] - arguments[0]);
     };
-    CHECK(bytecode::evaluate<double>(formula.program().data(), int(formula.program().size()), nullptr, functions) == 4);
+    CHECK(bytecode::evaluate<bytecode::Libm, double>(formula.program().data(), int(formula.program().size()), nullptr,
+                                                     functions) == 4);
 }
 
 TEST_CASE("A bad formula is refused with its cause") {

@@ -1,0 +1,89 @@
+#include "physics/neurons/problem.hpp"
+
+#include "physics/neurons/keys/keys.hpp"
+#include "physics/neurons/outputs.hpp"
+#include "physics/neurons/setup/sizes.hpp"
+#include "physics/neurons/simulation.hpp"
+
+#include <fmt/core.h>
+
+namespace lockstep::neurons {
+namespace {
+
+class NetworkProblem final : public Problem {
+public:
+    NetworkProblem(Node& model, Reading& reading) {
+        if (reading.attempt(model, [&] { model_keys().read(model, settings_, reading); })) {
+            check_size(reading);
+        }
+        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+    }
+
+    [[nodiscard]] Timekeeping timekeeping() const override { return {.sample_interval = 1e-3}; }
+    [[nodiscard]] Outputs outputs() const override { return outputs_of(settings_); }
+
+    [[nodiscard]] Memory memory(Backend backend, const RunSettings& run) const override {
+        return is_sound_ ? memory_needed(settings_, backend, run) : Memory();
+    }
+
+    void prepare(const RunSettings& run, Reading& reading) override {
+        if (is_sound_) {
+            setup_.run = run;
+            prepare_setup(setup_, reading);
+        }
+    }
+
+    [[nodiscard]] Estimate estimate() const override {
+        constexpr double likely_rate = 5;      // for the size of spikes.h5, which is not known beforehand
+        constexpr double bytes_per_spike = 14; // in a piece and in the file, on average
+        double synapses = 0;
+        double bytes = 32 * double(setup_.neurons());
+        bool is_exact = true;
+        for (const PathwaySetup& pathway : setup_.pathways) {
+            const ProjectionSettings& projection = setup_.projection_of(pathway);
+            const double count = expected_synapses(settings_, pathway, setup_.run.seed);
+            synapses += count;
+            bytes += 16 * double(settings_.population(pathway.target).size) + (projection.stdp ? 24 * count : 0);
+            is_exact &= projection.rule.type != Rule::Type::bernoulli;
+        }
+        for (const int population : settings_.recorded) {
+            bytes += double(settings_.population(population).size) * setup_.end * setup_.step * likely_rate *
+                     bytes_per_spike;
+        }
+        return {.items = double(setup_.neurons()),
+                .field_points = double(setup_.neurons()),
+                .step = setup_.step,
+                .facts = {{"synapses", fmt::format("{}{:.0f}", is_exact ? "" : "about ", synapses)}},
+                .steps = setup_.end,
+                .table_bytes = bytes};
+    }
+
+    [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
+        return start_simulation(setup_, execution);
+    }
+
+private:
+    void check_size(Reading& reading) const {
+        double neurons = 0;
+        for (const auto& population : settings_.populations) {
+            neurons += double(population.value.size);
+        }
+        if (settings_.populations.empty()) {
+            reading.error("model.populations", "there are no neurons", "add a population, or a circuit under sonata");
+        } else if (neurons > most_neurons) {
+            reading.error("model.populations", fmt::format("a network has at most {:.0f} neurons", most_neurons));
+        }
+    }
+
+    Settings settings_;
+    bool is_sound_ = false;
+    Setup setup_{settings_};
+};
+
+} // namespace
+
+std::unique_ptr<Problem> read_problem(Node& model, Reading& reading) {
+    return std::make_unique<NetworkProblem>(model, reading);
+}
+
+} // namespace lockstep::neurons

@@ -1,0 +1,195 @@
+#include "physics/neurons/setup/positions.hpp"
+#include "physics/neurons/setup/sizes.hpp"
+#include "physics/neurons/wiring/wiring.hpp"
+
+#include <numeric>
+
+namespace lockstep::neurons {
+namespace {
+
+using Lengths = std::vector<std::int64_t>;
+using Choice = FillRows::Choice;
+
+/// The targets in their bins, on the host.
+struct Binned {
+    Bins bins;
+    std::vector<std::int32_t> starts;
+    std::vector<std::int32_t> members;
+};
+
+/// Bins are widened until there are no more of them than targets.
+Binned binned(const std::vector<Point>& places, double reach) {
+    const auto [low, high] = bounds_of(places);
+    const std::array extents{high.x - low.x, high.y - low.y, high.z - low.z};
+    Binned result{{low, reach * (1 + 1e-9)}, {}, std::vector<std::int32_t>(places.size())};
+    Bins& bins = result.bins;
+    const auto count_along = [&](int axis) { return std::floor(extents[axis] / bins.width) + 1; };
+    while (count_along(0) * count_along(1) * count_along(2) > double(places.size())) {
+        bins.width *= 1.25;
+    }
+    bins.counts = {int(count_along(0)), int(count_along(1)), int(count_along(2))};
+    const auto number_of = [&](Point place) {
+        const auto [x, y, z] = bins.bin_of(place);
+        return bins.number_of(x, y, z);
+    };
+    result.starts.resize(bins.number_of(0, 0, bins.counts[2]) + 1);
+    for (const Point& place : places) {
+        ++result.starts[number_of(place)];
+    }
+    std::partial_sum(result.starts.begin(), result.starts.end(), result.starts.begin());
+    for (auto member = std::int32_t(places.size()) - 1; member >= 0; --member) {
+        result.members[--result.starts[number_of(places[member])]] = member;
+    }
+    return result;
+}
+
+class Connector {
+public:
+    Connector(Wired& wired, const Workshop& workshop)
+        : wired_(wired), workshop_(workshop), stepper_(workshop.stepper), pathway_(wired.rows.pathway),
+          rule_(workshop.setup.projection_of(*wired.setup).rule), targets_{wired.targets,
+                                                                           wired.setup->source == wired.setup->target &&
+                                                                               !rule_.autapses},
+          key_(key_named("pairs")) {}
+
+    void connect() {
+        const Choice drawn = rule_.multapses ? Choice::with_repeats : Choice::different;
+        switch (rule_.type) {
+        case Rule::Type::one_to_one:
+            return fill_rows(Lengths(wired_.sources, targets_.skips_self ? 0 : 1), Choice::self);
+        case Rule::Type::all_to_all:
+            return fill_rows(Lengths(wired_.sources, targets_.count()), Choice::tosses, 1);
+        case Rule::Type::bernoulli:
+            return rule_.goes_by_distance()
+                       ? toss_by_distance()
+                       : fill_rows(tossed_lengths(rule_.chance(), key_, 0), Choice::tosses, rule_.chance());
+        case Rule::Type::fixed_indegree:
+            return draw_by_target();
+        case Rule::Type::fixed_outdegree:
+            return fill_rows(Lengths(wired_.sources, rule_.count), drawn);
+        case Rule::Type::fixed_total_number:
+            return fill_rows(rule_.multapses ? dealt_lengths() : lengths_of_different_pairs(), drawn);
+        default:
+            wired_.count = std::int64_t(wired_.setup->list->pairs.size());
+            return take_sorted(Temporary(stepper_, wired_.setup->list->pairs).get());
+        }
+    }
+
+private:
+    [[nodiscard]] PhiloxKey key_named(const char* purpose) const {
+        return key_for(workshop_.setup.run.seed, wired_.setup->name + "." + purpose);
+    }
+
+    Lengths tossed_lengths(double chance, const PhiloxKey& key, std::uint32_t attempt) {
+        const Temporary<std::int64_t> lengths(stepper_, wired_.sources);
+        stepper_.run(CountTosses{targets_, chance, key, attempt, lengths.get()}, wired_.sources);
+        return lengths.values();
+    }
+
+    /// Multinomial.
+    Lengths dealt_lengths() {
+        const Temporary<std::int64_t> lengths(stepper_, wired_.sources);
+        stepper_.run(DealSources{rule_.count, wired_.sources, key_named("lengths"), lengths.get()},
+                     maths::parts_to_cover<std::int64_t>(rule_.count, DealSources::handful));
+        return lengths.values();
+    }
+
+    /// Hypergeometric: tosses give a few pairs too many, and the surplus is taken away at random.
+    Lengths lengths_of_different_pairs() {
+        const double chance = ample_chance(double(wired_.sources) * targets_.count(), double(rule_.count));
+        Lengths lengths;
+        std::int64_t total = -1;
+        for (std::uint32_t attempt = 0; total < rule_.count; ++attempt) {
+            lengths = tossed_lengths(chance, key_named("lengths"), attempt);
+            total = std::accumulate(lengths.begin(), lengths.end(), std::int64_t(0));
+        }
+        Lengths ends(lengths.size());
+        std::partial_sum(lengths.begin(), lengths.end(), ends.begin());
+        choose_different(total, total - rule_.count, key_named("surplus"), 0, [&](std::int64_t pair) {
+            --lengths[std::upper_bound(ends.begin(), ends.end(), pair) - ends.begin()];
+        });
+        return lengths;
+    }
+
+    Lengths starts_of(const Lengths& lengths) {
+        Lengths starts(lengths.size() + 1);
+        std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
+        wired_.count = starts.back();
+        return starts;
+    }
+
+    void fill_rows(const Lengths& lengths, Choice choice, double chance = 0) {
+        pathway_.row_starts = array_of<std::int64_t>(stepper_, starts_of(lengths));
+        pathway_.words = stepper_.allocate<std::uint32_t>(wired_.count);
+        stepper_.run(FillRows{choice, targets_, chance, key_, pathway_}, wired_.sources);
+    }
+
+    void take_sorted(const std::uint64_t* pairs) {
+        auto* row_starts = stepper_.allocate<std::int64_t>(wired_.sources + 1);
+        pathway_.row_starts = row_starts;
+        pathway_.words = stepper_.allocate<std::uint32_t>(wired_.count);
+        stepper_.run(FindRows{pairs, wired_.count, pathway_.target_bits, row_starts}, wired_.sources + 1);
+        stepper_.run(TakeTargets{pairs, pathway_}, wired_.count);
+    }
+
+    /// The pairs are drawn in the order of their targets, which a sort by source alone then keeps.
+    void draw_by_target() {
+        const int bits = pathway_.target_bits;
+        wired_.count = rule_.count * wired_.targets;
+        const Temporary<std::uint64_t> pairs(stepper_, wired_.count);
+        const Candidates sources{wired_.sources, targets_.skips_self};
+        stepper_.run(DrawSources{sources, rule_.count, rule_.multapses, key_, bits, pairs.get()}, wired_.targets);
+        stepper_.sort(pairs.get(), wired_.count, bits, bits + bits_for(wired_.sources));
+        take_sorted(pairs.get());
+    }
+
+    void toss_by_distance() {
+        const Setup& setup = workshop_.setup;
+        const PathwaySetup& ends = *wired_.setup;
+        Binned targets = binned(Places(setup.settings.populations[ends.target], setup.run.seed).all(), reach_of(rule_));
+        const Temporary starts(stepper_, targets.starts);
+        const Temporary members(stepper_, targets.members);
+        targets.bins.starts = starts.get();
+        targets.bins.members = members.get();
+        const Temporary<std::int64_t> lengths(stepper_, wired_.sources);
+        const Temporary<std::uint64_t> faults(stepper_, 1);
+        TossByDistance job{workshop_.places.of(ends.source),
+                           workshop_.places.of(ends.target),
+                           targets.bins,
+                           reach_of(rule_),
+                           targets_.skips_self,
+                           program_on(stepper_, rule_.chance),
+                           key_,
+                           pathway_.target_bits,
+                           lengths.get(),
+                           faults.get()};
+        stepper_.run(job, wired_.sources);
+        if (faults.values()[0] != 0) {
+            refuse_at(setup.places[ends.projection].rule, "for some pair, p is not between 0 and 1",
+                      "hold it, as in min(1, ...)");
+        }
+        const Temporary row_starts(stepper_, starts_of(lengths.values()));
+        const Temporary<std::uint64_t> pairs(stepper_, wired_.count);
+        job.row_starts = row_starts.get();
+        job.pairs = pairs.get();
+        stepper_.run(job, wired_.count > 0 ? wired_.sources : 0);
+        stepper_.sort(pairs.get(), wired_.count, 0, pathway_.target_bits + bits_for(wired_.sources));
+        take_sorted(pairs.get());
+    }
+
+    Wired& wired_;
+    const Workshop& workshop_;
+    Stepper& stepper_;
+    Pathway& pathway_;
+    const Rule& rule_;
+    Candidates targets_;
+    PhiloxKey key_;
+};
+
+} // namespace
+
+void connect(Wired& wired, const Workshop& workshop) {
+    Connector(wired, workshop).connect();
+}
+
+} // namespace lockstep::neurons
