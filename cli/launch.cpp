@@ -55,6 +55,9 @@ void print_outcome(const Summary& summary, const std::string& time_unit) {
 void print_files(const Layout& layout) {
     Rows files{{layout.summary().string(), "results and expectations"},
                {layout.results().string(), "all arrays, for h5py"}};
+    if (std::filesystem::exists(layout.spikes())) {
+        files.push_back({layout.spikes().string(), "spikes, in the SONATA format"});
+    }
     if (std::filesystem::exists(layout.collection())) {
         files.push_back({layout.collection().string(), "fields, for ParaView"});
     }

@@ -3,7 +3,11 @@ target_link_libraries(lockstep_compute PUBLIC lockstep_options OpenMP::OpenMP_CX
 set_source_files_properties(ceilings_cpu.cpp fourier.cpp sort_cpu.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 
 if(LOCKSTEP_HAS_CUDA)
-    target_sources(lockstep_compute PRIVATE ceilings_cuda.cu cuda.cu sort_cuda.cu)
+    target_sources(lockstep_compute PRIVATE ceilings_cuda.cu cuda.cu runtime_compiler.cu sort_cuda.cu)
+    target_link_libraries(lockstep_compute PRIVATE ${CMAKE_DL_LIBS})
+    lockstep_embed(lockstep_compute runtime_std ${CMAKE_CURRENT_SOURCE_DIR}/runtime_std.cuh)
+    set_source_files_properties(runtime_compiler.cu PROPERTIES
+        COMPILE_DEFINITIONS LOCKSTEP_CUDA_LIBRARIES="${CMAKE_CUDA_COMPILER_TOOLKIT_ROOT}/lib64")
     target_compile_definitions(lockstep_compute PUBLIC LOCKSTEP_WITH_CUDA)
 else()
     target_sources(lockstep_compute PRIVATE without_cuda.cpp)

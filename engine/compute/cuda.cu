@@ -117,6 +117,25 @@ void Cuda::repeat(std::int64_t times, const bool* /*idle*/, const std::function<
     }
 }
 
+const void* Cuda::load_kernel([[maybe_unused]] const std::vector<char>& code, [[maybe_unused]] const char* name) {
+#if CUDART_VERSION >= 12080
+    cudaLibrary_t library = nullptr;
+    check_cuda(cudaLibraryLoadData(&library, code.data(), nullptr, nullptr, 0, nullptr, nullptr, 0),
+               "loading a kernel");
+    libraries_.emplace_back(library, cudaLibraryUnload);
+    cudaKernel_t kernel = nullptr;
+    check_cuda(cudaLibraryGetKernel(&kernel, library, name), "loading a kernel");
+    return kernel;
+#else
+    throw RunFailure("a build with CUDA 12.8 or later is needed to load a kernel");
+#endif
+}
+
+int Cuda::capability() const {
+    return 10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
+           device_attribute(cudaDevAttrComputeCapabilityMinor);
+}
+
 int Cuda::multiprocessors() const {
     return device_attribute(cudaDevAttrMultiProcessorCount);
 }

@@ -107,6 +107,9 @@ public:
                    "launching a kernel");
     }
 
+    /// The kernel called `name` in machine code from `compile_for_gpu`. It lives as long as the back end.
+    const void* load_kernel(const std::vector<char>& code, const char* name);
+
     /// Sorts keys by their bits from `low_bit` to below `high_bit`. Keys that are equal in those keep their order.
     void sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bit) const;
 
@@ -116,6 +119,7 @@ public:
 
     void wait() const;
 
+    [[nodiscard]] int capability() const;
     [[nodiscard]] int multiprocessors() const;
     [[nodiscard]] std::size_t shared_memory_per_block() const;
 
@@ -131,6 +135,7 @@ private:
     Owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
     Owned<cudaGraphExec_t> graph_{nullptr, cudaGraphExecDestroy};
     std::vector<std::pair<Owned<void*>, std::size_t>> blocks_; ///< with their bytes
+    std::vector<std::shared_ptr<void>> libraries_;
     std::size_t allocated_bytes_ = 0;
 };
 

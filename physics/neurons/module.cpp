@@ -22,10 +22,10 @@ Benchmark benchmark() {
     benchmark.name = "microcircuit";
     benchmark.scenario = headline;
     // A twentieth of the neurons, with the same synapses onto each, do the same work a neuron. They share more of their
-    // input, which moves the rates.
+    // input, which moves most rates by tens of percent, but leaves that of layer 4.
     benchmark.cpu_overrides = {
         "parameters.scale=0.05", "time.end=1.5 s",
-        "expect=[{result: populations.l4i.rate, value: 5.876 Hz, within: 20 %, source: the whole circuit in NEST}]"};
+        "expect=[{result: populations.l4e.rate, value: 4.414 Hz, within: 10 %, source: the whole circuit in NEST}]"};
     benchmark.words_per_item = 10.4; // 8 of a neuron's own, and 1.2 synapses of 2
     benchmark.launches_per_step = 2; // barriers across the chip, which cost as much
     benchmark.gpu_single_target = neurons * steps_per_second / 0.11;

@@ -178,12 +178,14 @@ public:
         std::visit([&](const auto& body) { backend_.for_each_job(count, body); }, job);
     }
 
-    /// A thread needs some microseconds of work between meetings.
+    /// A thread needs some microseconds of work between meetings. Of many, one is left to write the files, since all
+    /// wait for any that shares its core.
     std::string prepare(const Network& network, const Workload& workload) override {
         const bool has_costly_cells = (network.features & (feature::hodgkin_huxley | feature::custom)) != 0;
         const double work =
             (network.tiles * (has_costly_cells ? 320.0 : 32.0) + workload.synapses / 1000) * network.epoch;
-        members_ = int(std::clamp(std::min(work / 2000, 2.0 * network.tiles), 1.0, double(backend_.threads())));
+        const int threads = backend_.threads() - (backend_.threads() >= 8 ? 1 : 0);
+        members_ = int(std::clamp(std::min(work / 2000, 2.0 * network.tiles), 1.0, double(threads)));
         log_ = backend_.template allocate<Spike>(workload.most_spikes);
         return {};
     }

@@ -7,6 +7,7 @@
 #include "physics/neurons/analysis/activity.hpp"
 #include "physics/neurons/analysis/frames.hpp"
 #include "physics/neurons/analysis/statistics.hpp"
+#include "physics/neurons/compiled_equations.hpp"
 #include "physics/neurons/network_state.hpp"
 #include "physics/neurons/reals.hpp"
 
@@ -50,7 +51,11 @@ public:
         if (setup.run.frame_every) {
             camera_.emplace(setup, assembly_, *stepper_);
         }
-        stepper_->prepare(assembly_.network, {synapses, spikes_per_batch + assembly_.most_spikes_in_epoch, {}});
+        const Workload workload{synapses, spikes_per_batch + assembly_.most_spikes_in_epoch,
+                                is_worth_compiling(setup) ? repertoire_source(setup, assembly_.network.features) : ""};
+        if (const std::string warning = stepper_->prepare(assembly_.network, workload); !warning.empty()) {
+            assembly_.warnings.push_back(warning);
+        }
     }
 
     [[nodiscard]] Progress progress() const override {

@@ -23,8 +23,8 @@ struct BatchResult {
 /// What a back end must know of a network before the first batch.
 struct Workload {
     double synapses = 0;
-    std::int64_t most_spikes = 0;   ///< that a batch can hold
-    std::string compiled_equations; ///< the source of a repertoire, if it is worth compiling one
+    std::int64_t most_spikes = 0; ///< that a batch can hold
+    std::string repertoire;       ///< its source, if it is worth compiling one
 };
 
 /// A back end's traversal of a network.
@@ -45,5 +45,8 @@ public:
 
 std::unique_ptr<Stepper> cpu_stepper(Precision precision, int threads);
 std::unique_ptr<Stepper> cuda_stepper(Precision precision);
+
+/// The GPU's kernel around the source of a repertoire.
+std::vector<char> compile_kernel(const std::string& repertoire, Precision precision, int capability);
 
 } // namespace lockstep::neurons

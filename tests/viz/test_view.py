@@ -15,6 +15,7 @@ CASES = {
     "waves/synolakis_runup": ["time.steps=2"],
     "josephson/shapiro_map": ["model.scan.signals.microwave.amplitude=[0, 50 uA, 100 uA]"],
     "josephson/fast_ramp": ["model.trajectories=200"],
+    "neurons/cortical_spiral": ["time.end=10 ms"],
 }
 
 

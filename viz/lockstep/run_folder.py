@@ -21,6 +21,15 @@ class Table(Columns[Array]):
     """Columns of one length, by name."""
 
 
+def columns_by_table(paths: list[str]) -> dict[str, list[str]]:
+    columns: dict[str, list[str]] = {}
+    for path in paths:
+        table, _, column = path.partition("/")
+        if column:
+            columns.setdefault(table, []).append(column)
+    return columns
+
+
 def results_from(kind: str, stored: Mapping[str, Any]) -> Group[Result]:
     def read(name: str) -> Result:
         return Result(stored[name]["value"], name, stored[name]["unit"], stored.get(f"{name}.error", {}).get("value"))
@@ -78,17 +87,38 @@ class Run(Folder):
         return Columns("field", self._names("/fields/"), lambda name: Field(self._stored, f"/fields/{name}"))
 
     @cached_property
-    def tables(self) -> Group[Table]:
-        columns: dict[str, list[str]] = {}
-        for path in self._names("/tables/"):
-            table, _, column = path.partition("/")
-            if column:
-                columns.setdefault(table, []).append(column)
+    def positions(self) -> Array:
+        """x, y and z of each point, where the fields lie on points."""
+        places: Array = Field(self._stored, "/axes/fields/positions")[:]
+        return places
+
+    def _tables(self, kind: str, group: str) -> Group[Table]:
+        columns = columns_by_table(self._names(group))
 
         def read(table: str) -> Table:
-            return Table("column", columns[table], lambda name: Field(self._stored, f"/tables/{table}/{name}")[:])
+            return Table("column", columns[table], lambda name: Field(self._stored, f"{group}{table}/{name}")[:])
 
-        return Group("table", columns, read)
+        return Group(kind, columns, read)
+
+    @cached_property
+    def tables(self) -> Group[Table]:
+        return self._tables("table", "/tables/")
+
+    @cached_property
+    def synapses(self) -> Group[Table]:
+        """Of each plastic projection."""
+        return self._tables("plastic projection", "/synapses/")
+
+    @cached_property
+    def spikes(self) -> Group[Columns[Field]]:
+        """Of each recorded population, `timestamps` in ms and `node_ids`. They are read as far as they are indexed."""
+        stored = Stored(self.folder, "spikes.h5")
+        columns = columns_by_table(stored.names("/spikes/"))
+
+        def read(population: str) -> Columns[Field]:
+            return Columns("column", columns[population], lambda name: Field(stored, f"/spikes/{population}/{name}"))
+
+        return Group("recorded population", columns, read)
 
     def __getitem__(self, name: str) -> Any:
         return found_in(self, name)

@@ -1,4 +1,4 @@
-"""The datasets of a run folder: results.h5 and, while a run is going or after it was killed, its pieces.
+"""The datasets of a run folder: results.h5 or spikes.h5 and, while a run is going or after it was killed, its pieces.
 
 docs/run-folder.md gives the rules by which they are joined. No file is held open, so a run may go on, end or be
 extended while it is being read.
@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from lockstep.errors import LockstepError
 
 LATEST_FORMAT = 1
+NESTED = ("/tables/", "/synapses/", "/spikes/")  # these hold groups of columns
 
 T = TypeVar("T")
 
@@ -105,8 +106,9 @@ class Segment(NamedTuple):
 
 
 class Stored:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, whole_name: str = "results.h5") -> None:
         self.folder = folder
+        self.whole_name = whole_name
         self.sources: list[Source] | None = None
 
     def names(self, group: str) -> list[str]:
@@ -116,9 +118,7 @@ class Stored:
             names = {name for source in sources for name in source.names if name.startswith(group)}
             if len(sources) > 1:  # some of them may belong to an earlier end
                 names = {
-                    name
-                    for name in names
-                    if group == "/tables/" and name.count("/") == 2 or self.segments(sources, name)
+                    name for name in names if group in NESTED and name.count("/") == 2 or self.segments(sources, name)
                 }
             return sorted((name[len(group) :] for name in names), key=natural_order)
 
@@ -155,13 +155,15 @@ class Stored:
             except FileNotFoundError:
                 self.sources = None
             except OSError as error:
-                raise LockstepError(f"{self.folder}: results.h5 or one of its pieces is damaged: {error}") from error
+                raise LockstepError(
+                    f"{self.folder}: {self.whole_name} or one of its pieces is damaged: {error}"
+                ) from error
         raise LockstepError(f"{self.folder}: its files keep changing")
 
     def list_sources(self) -> list[Source]:
         # The pieces are listed first, since they go only after results.h5 has come.
         pieces = sorted(self.folder.glob("pieces/piece_*.h5"), key=lambda path: natural_order(path.name))
-        whole = self.folder / "results.h5"
+        whole = self.folder / self.whole_name
         return [Source(path) for path in [*([whole] if whole.exists() else []), *pieces]]
 
     def segments(self, sources: list[Source], name: str) -> list[Segment]:

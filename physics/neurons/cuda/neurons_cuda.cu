@@ -1,4 +1,6 @@
 #include "engine/compute/cuda.cuh"
+#include "engine/compute/failure.hpp"
+#include "engine/compute/runtime_compiler.hpp"
 #include "physics/neurons/cuda/epochs.cuh"
 #include "physics/neurons/stepper.hpp"
 
@@ -42,6 +44,15 @@ public:
                   std::size_t(stages_tables ? network.block_bytes : 0)};
         log_ = backend_.allocate<Spike>(workload.most_spikes);
         bulletin_ = backend_.allocate<Bulletin>(1);
+        try {
+            if (!workload.repertoire.empty()) {
+                kernel_ = backend_.load_kernel(compile_kernel(workload.repertoire, precision_, backend_.capability()),
+                                               "epochs");
+            }
+        } catch (const RunFailure& failure) {
+            return std::string("the custom neurons are interpreted, which is slower and gives the same results: ") +
+                   failure.what();
+        }
         return {};
     }
 
@@ -74,6 +85,19 @@ private:
 };
 
 } // namespace
+
+std::vector<char> compile_kernel(const std::string& repertoire, Precision precision, int capability) {
+    const std::vector<SourceFile> headers{
+#include "kernel_headers.inc"
+    };
+    const std::string real = precision == Precision::float32 ? "float" : "double";
+    return compile_for_gpu("#include \"physics/neurons/cuda/epochs.cuh\"\nnamespace lockstep::neurons {\n" +
+                               repertoire + "extern \"C\" __global__ __launch_bounds__(" +
+                               std::to_string(full_threads) +
+                               ", 1) void epochs(const __grid_constant__ Launch launch) {\nrun_epochs<" + real +
+                               ", Compiled>(launch);\n}\n}\n",
+                           headers, capability);
+}
 
 std::unique_ptr<Stepper> cuda_stepper(Precision precision) {
     return std::make_unique<CudaStepper>(precision);

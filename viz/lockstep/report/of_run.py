@@ -148,7 +148,8 @@ def add_facts(page: Page, run: Run) -> None:
         (name, duration(timing[key]))
         for name, key in (("set-up", "setup_s"), ("stepping", "stepping_s"), ("waiting for output", "output_s"))
     ]
-    rows += [(key.replace("_", " "), f"{value:.3g}") for key, value in timing.items() if key.endswith("_per_second")]
+    speeds = {key: value for key, value in timing.items() if key.endswith(("_per_second", "_per_s", "_factor"))}
+    rows += [(key.replace("_", " "), f"{value:.3g}") for key, value in speeds.items()]
     rows.append(("version", f"Lockstep {run.summary['version']}"))
     page.add_section("The run", table(("", ""), rows, len(rows), ""))
 

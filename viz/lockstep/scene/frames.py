@@ -31,7 +31,7 @@ class Frames:
         points = first.GetPointData()
         self.fields = [points.GetArrayName(index) for index in range(points.GetNumberOfArrays())]
         self.bounds = bounds_of(self.source)
-        self.is_line = first.GetExtent()[2] == first.GetExtent()[3]
+        self.is_line = not first.IsA("vtkPointSet") and first.GetExtent()[2] == first.GetExtent()[3]
         self.units = self.notes_in(first, "units")
         self.axes = list(self.notes_in(first, "axes").items()) or [("x", "m"), ("y", "m")]
         if not (self.has_time or self.is_line):

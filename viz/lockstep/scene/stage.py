@@ -225,6 +225,26 @@ class Stage(Frames):
         centre = [sum(ends) / 2 * factor for ends, factor in zip(self.bounds, (*stretch, 1))]
         self.look_at(centre, spans[0] * stretch[0], spans[1] * stretch[1])
 
+    def show_points(self, name: str, share: float = 1.0) -> None:
+        """A field on points: from above if they lie in a plane, and else from the side and a little above."""
+        spans = [high - low for low, high in self.bounds]
+        is_flat = spans[2] <= 0.01 * max(spans)
+        tilt = 0 if is_flat else 65
+        width = max(spans[0], 0.1 * max(spans)) or 1e-4
+        height = max(spans[1] + spans[2] * math.tan(math.radians(tilt)), 0.1 * width)
+        self.open_view()
+        spacing = math.sqrt(width * height / self.source.GetDataInformation().GetNumberOfPoints())
+        margin = min(spacing, 0.03 * width)
+        frame = [end + side * margin for ends in self.bounds[:2] for end, side in zip(ends, (-1, 1))]
+        self.view.AxesGrid.CustomBounds = [*frame, self.bounds[2][0], self.bounds[2][0]]
+        display = self.colour(self.source, name, self.limits_of(name, share))
+        display.LookupTable.NanColor = [0.75, 0.75, 0.75]
+        self.annotate()
+        self.look_at([sum(ends) / 2 for ends in self.bounds], width + 2 * margin, height + 2 * margin, tilt)
+        pixels = spacing * SIZE[1] / (2 * self.view.CameraParallelScale)
+        size = min(max(math.ceil(pixels if is_flat else pixels / 1.5), 2), 24)
+        configure(display, Representation="Points", PointSize=size, Ambient=1, Diffuse=0)
+
     def go_to(self, time: float) -> None:
         animation = simple.GetAnimationScene()
         animation.UpdateAnimationUsingDataTimeSteps()
