@@ -125,7 +125,7 @@ struct Portable {
         switch (operation) {
         case Operation::cbrt: return own::cbrt(x);
         case Operation::exp: return own::whole_range_exp(x);
-        case Operation::exprel: return own::exprel(x);
+        case Operation::exprel: return x > own::detail::exp_limit<Real> ? own::whole_range_exp(x) / x : own::exprel(x);
         case Operation::log: return own::whole_range_log(x);
         case Operation::log10: return own::whole_range_log(x) * std::numbers::log10e_v<Real>;
         case Operation::log2: return own::whole_range_log(x) * std::numbers::log2e_v<Real>;

@@ -4,6 +4,11 @@
 #include "engine/scenario/text.hpp"
 
 #include <fmt/core.h>
+
+// With this an error names its key. From version 3.11 on, other files of the program may do without.
+#if __has_include(<nlohmann/detail/abi_macros.hpp>)
+#define JSON_DIAGNOSTICS 1
+#endif
 #include <nlohmann/json.hpp>
 
 namespace lockstep::sonata {
@@ -39,6 +44,13 @@ public:
     [[nodiscard]] fs::path path(const std::string& text) const {
         return (file_.parent_path() / expanded(text, 0)).lexically_normal();
     }
+
+    /// The file that a key names, if there is such a key and such a file.
+    [[nodiscard]] std::optional<fs::path> existing(const Json& config, const char* key) const {
+        return config.contains(key) && fs::exists(path(config[key])) ? std::optional(path(config[key])) : std::nullopt;
+    }
+
+    [[noreturn]] void refuse(const std::string& cause) const { refuse_file(file_, cause); }
 
 private:
     /// A variable is `$NAME` or `${NAME}`.
@@ -80,6 +92,12 @@ private:
 std::vector<Files> files_of(const Json& networks, const std::string& kind, const Manifest& manifest) {
     std::vector<Files> files;
     for (const Json& entry : networks.value(kind + "s", Json::array())) {
+        for (const auto& item : entry.items()) {
+            if (item.key().ends_with("_file") && item.key() != kind + "s_file" && item.key() != kind + "_types_file") {
+                manifest.refuse(
+                    fmt::format("{} is not one of {}s_file and {}_types_file", in_quotes(item.key()), kind, kind));
+            }
+        }
         if (entry.value("enabled", true)) {
             const Json types = entry.value(kind + "_types_file", Json());
             files.push_back({manifest.path(entry.at(kind + "s_file")),
@@ -125,20 +143,19 @@ CircuitConfig read_circuit_config(const fs::path& file) {
     return with_json(file, [&](const Json& json) {
         const Manifest manifest(file, json);
         const Json components = json.value("components", Json::object());
-        return CircuitConfig{files_of(json.at("networks"), "node", manifest),
-                             files_of(json.at("networks"), "edge", manifest),
-                             manifest.path(components.value("point_neuron_models_dir", ".")),
-                             manifest.path(components.value("synaptic_models_dir", "."))};
+        return CircuitConfig{
+            files_of(json.at("networks"), "node", manifest), files_of(json.at("networks"), "edge", manifest),
+            manifest.path(components.value("point_neuron_models_dir", ".")),
+            manifest.path(components.value("synaptic_models_dir", ".")), manifest.existing(json, "node_sets_file")};
     });
 }
 
-SimulationConfig read_simulation_config(const fs::path& file) {
+SimulationConfig read_simulation_config(const fs::path& file, const std::optional<fs::path>& node_sets) {
     return with_json(file, [&](const Json& json) {
         const Manifest manifest(file, json);
         SimulationConfig config;
-        if (json.contains("node_sets_file") && fs::exists(manifest.path(json["node_sets_file"]))) {
-            config.node_sets = manifest.path(json["node_sets_file"]);
-        }
+        const auto own_sets = manifest.existing(json, "node_sets_file");
+        config.node_sets = own_sets ? own_sets : node_sets;
         for (const auto& entry : json.items()) {
             const std::string& key = entry.key();
             if (key == "inputs") {

@@ -10,6 +10,7 @@ struct CircuitConfig {
     std::vector<Files> edges; ///< that are enabled
     std::filesystem::path neuron_models;
     std::filesystem::path synapse_models;
+    std::optional<std::filesystem::path> node_sets;
 };
 
 struct SpikeInput {
@@ -31,7 +32,11 @@ struct Parameters {
 };
 
 CircuitConfig read_circuit_config(const std::filesystem::path& file);
-SimulationConfig read_simulation_config(const std::filesystem::path& file);
+
+/// `node_sets` is the circuit's file of them, for a simulation that has none of its own.
+SimulationConfig read_simulation_config(const std::filesystem::path& file,
+                                        const std::optional<std::filesystem::path>& node_sets);
+
 Parameters read_parameters(const std::filesystem::path& file);
 
 } // namespace lockstep::sonata

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <set>
 
 namespace lockstep::sonata {
 namespace {
@@ -110,6 +109,7 @@ std::vector<Population> Population::all_in(const Files& files, const std::string
         Population& population = populations.emplace_back();
         population.file_ = file;
         population.types_ = types_of(rows, kind, name);
+        population.types_file_ = files.types;
         population.kind_ = kind;
         population.name_ = name;
         population.path_ = fmt::format("/{}s/{}", kind, name);
@@ -124,6 +124,15 @@ std::string Population::nodes_of(const std::string& dataset) const {
         refuse(dataset + " should name its nodes in the attribute node_population");
     }
     return *name;
+}
+
+std::set<std::string> Population::type_columns() const {
+    std::set<std::string> columns;
+    for (const auto& type : types_) {
+        std::for_each(type.second.cells.begin(), type.second.cells.end(),
+                      [&](const auto& cell) { columns.insert(cell.first); });
+    }
+    return columns;
 }
 
 std::vector<std::string> Population::of_types(const std::string& column) const {
@@ -152,8 +161,9 @@ Population::Chunk::Chunk(const Population& population, std::size_t first, std::s
     static const Row no_type;
     for (const double id : column(population.kind_ + "_type_id")) {
         const auto type = population.types_.find(id);
-        if (type == population.types_.end() && !population.types_.empty()) {
-            population.refuse(fmt::format("the table of types has no {}_type_id {}", population.kind_, id));
+        if (type == population.types_.end() && population.types_file_) {
+            refuse_file(*population.types_file_, fmt::format("there is no {}_type_id {} for the population {}",
+                                                             population.kind_, id, in_quotes(population.name_)));
         }
         types_.push_back(type == population.types_.end() ? &no_type : &type->second);
     }
@@ -176,6 +186,9 @@ void Population::Chunk::find_groups() {
         const auto [least, most] = std::minmax_element(
             group.places.begin(), group.places.end(), [](const auto& a, const auto& b) { return a.second < b.second; });
         group.path = fmt::format("{}/{}/", population_.path_, id);
+        if (!population_.file_->has_group(group.path) && (id != 0 || groups_.size() > 1)) {
+            population_.refuse(fmt::format("{}id names the group {}, which is not there", prefix, id));
+        }
         group.first = least->second;
         group.count = most->second + 1 - least->second;
     }

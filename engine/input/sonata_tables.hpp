@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 /// The nodes and edges of a SONATA circuit (Dai et al. 2020): an HDF5 file, and a table of what each type has in
 /// common.
@@ -45,6 +46,9 @@ public:
     /// The population of nodes that the dataset `source_node_id` or `target_node_id` refers to.
     [[nodiscard]] std::string nodes_of(const std::string& dataset) const;
 
+    /// The columns of the table of types that have a value.
+    [[nodiscard]] std::set<std::string> type_columns() const;
+
     /// What the table of types has in a column.
     [[nodiscard]] std::vector<std::string> of_types(const std::string& column) const;
 
@@ -55,6 +59,7 @@ public:
 
 private:
     std::shared_ptr<const hdf5::Reader> file_;
+    std::optional<std::filesystem::path> types_file_;
     std::map<double, Row> types_;
     std::string kind_;
     std::string name_;

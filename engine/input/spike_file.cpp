@@ -50,7 +50,7 @@ SpikeFile read_spikes(const std::filesystem::path& file, const std::optional<std
     if (population) {
         refuse_file(file, "population picks a group of an HDF5 file, and this is none");
     }
-    const Table table = read_table_or_header(file, "id");
+    const Table table = read_columns(file, {"id", "time"});
     if (table.lines.empty()) {
         return {};
     }
@@ -64,12 +64,16 @@ SpikeFile read_sonata_spikes(const std::filesystem::path& file, const std::strin
     }
     const Conversion to_seconds(sonata_unit, units::time);
     SpikeFile spikes;
-    for (const sonata::Row& row : sonata::read_rows(file)) {
+    const std::vector<sonata::Row> rows = sonata::read_rows(file);
+    for (const sonata::Row& row : rows) {
         if (row.text("population").value_or(population) == population) {
             spikes.ids.push_back(row.required_number("node_ids"));
             spikes.seconds.push_back(to_seconds(row.required_number("timestamps")));
             spikes.lines.push_back(row.line);
         }
+    }
+    if (spikes.ids.empty() && !rows.empty()) {
+        refuse_file(file, "none of its spikes is of the population " + in_quotes(population));
     }
     return spikes;
 }

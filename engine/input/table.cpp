@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <fmt/core.h>
 
 namespace lockstep {
@@ -220,6 +221,40 @@ void require_no_gap(const std::filesystem::path& file, const std::string& text, 
     }
 }
 
+/// The first line that has a heading, with the separator that sets it apart.
+std::optional<std::pair<std::size_t, Dialect>> find_heading(const std::vector<Line>& lines, const std::string& name) {
+    for (std::size_t place = 0; place < lines.size() && !starts_with_number(lines[place]); ++place) {
+        const bool may_be_header =
+            !is_comment(lines[place]) || place + 1 == lines.size() || starts_with_number(lines[place + 1]);
+        for (const char separator : {'\n', ';', '\t', ',', ' '}) {
+            const auto columns = columns_of(lines[place].text, {separator});
+            const bool has_name =
+                std::any_of(columns.begin(), columns.end(), [&](const auto& column) { return column.name == name; });
+            const bool is_whole = separator != '\n' || lines[place].text.find_first_of(";\t,") == std::string::npos;
+            const bool fits = (separator != ' ' && separator != '\n') || place + 1 == lines.size() ||
+                              Dialect{' '}.cells(without_comment(lines[place + 1].text)).size() == columns.size() ||
+                              is_comment(lines[place + 1]);
+            if (has_name && may_be_header && is_whole && fits) {
+                return std::pair(place, Dialect{separator});
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+/// Some cells of a row, between semicolons if it had those, and else between tabs.
+std::string only_cells(const std::filesystem::path& file, const Line& line, const Dialect& dialect, std::size_t columns,
+                       const std::vector<std::size_t>& kept) {
+    const Cells cells = dialect.cells(without_comment(line.text));
+    if (cells.size() > columns || cells.size() <= kept.back() || (dialect.separator == ' ' && cells.size() < columns)) {
+        refuse_line(file, line.number,
+                    fmt::format("expected {} values, found {} in {}", columns, cells.size(), in_quotes(line.text)));
+    }
+    Cells wanted(kept.size());
+    std::transform(kept.begin(), kept.end(), wanted.begin(), [&](std::size_t column) { return cells[column]; });
+    return joined(wanted, dialect.separator == ';' ? ";" : "\t");
+}
+
 /// A header in capitals has `[M]` for metres and `[S]` for seconds.
 std::string meant_unit(const std::string& written, const std::string& unit) {
     const bool in_capitals = std::none_of(written.begin(), written.end(), [](char c) { return c >= 'a' && c <= 'z'; });
@@ -241,6 +276,10 @@ std::vector<double> Table::values_in(std::size_t column, const std::string& unit
     const Conversion convert = conversion_for({file, stated_unit, {}}, meant_unit(source.unit, unit), unit);
     std::transform(values.begin(), values.end(), values.begin(), convert);
     return values;
+}
+
+bool Table::has_column(const std::string& name) const {
+    return std::any_of(columns.begin(), columns.end(), [&](const Column& column) { return column.name == name; });
 }
 
 std::size_t Table::find_column(const std::string& name) const {
@@ -307,19 +346,38 @@ Table read_table(const std::filesystem::path& file) {
     return table;
 }
 
-Table read_table_or_header(const std::filesystem::path& file, const std::string& name) {
+Table read_columns(const std::filesystem::path& file, const std::vector<std::string>& names) {
     const std::string text = read_text(file);
     const std::vector<Line> lines = lines_with_content(text);
-    if (const Line* header =
-            std::any_of(lines.begin(), lines.end(), starts_with_number) ? nullptr : find_header(lines)) {
-        for (const char separator : {',', ';', '\t', ' '}) {
-            const auto columns = columns_of(header->text, {separator});
-            if (std::any_of(columns.begin(), columns.end(), [&](const auto& column) { return column.name == name; })) {
-                return {file, columns, {}};
-            }
+    const auto header = find_heading(lines, column_named(trimmed(names.front())).name);
+    if (!header) {
+        // Its columns may be named by their numbers, or else an error will list them.
+        const bool has_one_column = std::none_of(
+            lines.begin(), lines.end(), [&](const Line& line) { return find_dialect({line}).is_data(line.text); });
+        return has_one_column ? read_samples(file) : read_table(file);
+    }
+    const auto& [place, dialect] = *header;
+    const std::vector<Table::Column> all = columns_of(lines[place].text, dialect);
+    Table table{file, {}, {}};
+    std::vector<std::size_t> kept;
+    for (std::size_t column = 0; column < all.size(); ++column) {
+        const bool is_wanted = std::any_of(names.begin(), names.end(), [&](const std::string& name) {
+            return column_named(trimmed(name)).name == all[column].name;
+        });
+        (is_wanted ? table.columns : table.unread).push_back(all[column]);
+        kept.insert(kept.end(), is_wanted ? 1 : 0, column);
+    }
+    std::deque<std::string> texts;
+    std::vector<Line> rows;
+    for (const Line& line : std::span(lines).subspan(place + 1)) {
+        if (!is_comment(line)) {
+            rows.push_back({line.number, texts.emplace_back(only_cells(file, line, dialect, all.size(), kept))});
         }
     }
-    return read_table(file);
+    const Dialect of_kept{dialect.separator == ';' ? ';' : '\t'};
+    std::for_each(rows.begin(), rows.end(), [&](const Line& row) { add_row(table, row, of_kept); });
+    require_clear_decimal_mark(table, rows, of_kept);
+    return table;
 }
 
 Table read_samples(const std::filesystem::path& file) {

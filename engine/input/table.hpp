@@ -19,6 +19,9 @@ struct Table {
     std::filesystem::path file;
     std::vector<Column> columns;
     std::vector<std::size_t> lines; ///< of the file, for each row
+    std::vector<Column> unread{};   ///< the columns that `read_columns` passed over
+
+    [[nodiscard]] bool has_column(const std::string& name) const;
 
     /// A column converted to `unit`. `stated_unit` is the scenario's word on it, for a header that gives none.
     [[nodiscard]] std::vector<double> values_in(std::size_t column, const std::string& unit,
@@ -37,8 +40,9 @@ struct Table {
 /// numbers, and gives units as `x [m]` or `x (m)`. Titles, `#` comments and empty rows are passed over.
 Table read_table(const std::filesystem::path& file);
 
-/// The same, but a header that names the column `name` and has no rows under it is an empty table.
-Table read_table_or_header(const std::filesystem::path& file, const std::string& name);
+/// Reads only the columns with these names, under the first line that has the first of them. The other columns may hold
+/// anything, and there need be no rows.
+Table read_columns(const std::filesystem::path& file, const std::vector<std::string>& names);
 
 /// A table of one column, from numbers that stand in one column or in one line, with or without a header.
 Table read_samples(const std::filesystem::path& file);

@@ -1,5 +1,6 @@
 #include "physics/neurons/settings.hpp"
 
+#include "engine/input/numbers.hpp"
 #include "engine/scenario/units.hpp"
 #include "physics/neurons/method/integrate_and_fire.hpp"
 
@@ -35,6 +36,16 @@ std::int32_t PopulationSettings::neuron_with_id(double id) const {
     }
     const auto found = std::lower_bound(node_ids.begin(), node_ids.end(), id);
     return found != node_ids.end() && *found == id ? std::int32_t(found - node_ids.begin()) : -1;
+}
+
+std::vector<double> electrical_values(const Table& table, std::size_t column, const std::string& unit,
+                                      const std::optional<std::string>& stated_unit) {
+    const std::string& written = table.columns[column].unit;
+    if (written.size() == 2 && written.find_first_of("MP") == 0 && written.find_first_of("AFSV", 1) == 1) {
+        refuse_file(table.file,
+                    "the unit " + written + " is far too large for a neuron; write its prefix in lower case");
+    }
+    return table.values_in(column, unit, stated_unit);
 }
 
 std::vector<int> receptor_rows(const Neuron& neuron) {

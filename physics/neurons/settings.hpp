@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/input/sonata_tables.hpp"
+#include "engine/input/table.hpp"
 #include "engine/scenario/collections.hpp"
 #include "engine/scenario/input_file.hpp"
 #include "physics/neurons/method/network.hpp"
@@ -193,6 +194,10 @@ struct Settings {
 
     [[nodiscard]] const PopulationSettings& population(int place) const { return populations[place].value; }
 };
+
+/// A column of a table in `unit`. It refuses a heading such as `[PA]` or `[MV]`, which capitals have made a huge unit.
+std::vector<double> electrical_values(const Table& table, std::size_t column, const std::string& unit,
+                                      const std::optional<std::string>& stated_unit = std::nullopt);
 
 /// A row of a population's state that has a name.
 struct StateVariable {

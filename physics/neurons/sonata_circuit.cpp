@@ -46,6 +46,22 @@ std::vector<NestParameter> nest_parameters(const ReceptorSettings& receptor) {
     return parameters;
 }
 
+void check_parameters(const std::filesystem::path& file, const sonata::Parameters& given,
+                      const ReceptorSettings& receptor) {
+    for (const NestParameter& parameter : nest_parameters(receptor)) {
+        try {
+            if (std::count(given.others.begin(), given.others.end(), parameter.name) > 0) {
+                throw InputError("must be a number");
+            }
+            if (const auto number = given.numbers.find(parameter.name); number != given.numbers.end()) {
+                require_within(number->second, parameter.range, parameter.nest_unit);
+            }
+        } catch (const InputError& error) {
+            refuse_file(file, fmt::format("{} {}", parameter.name, error.what()));
+        }
+    }
+}
+
 /// What all the nodes have for an attribute.
 std::string common_text(const sonata::Population& nodes, const std::vector<std::string>& texts, const char* attribute) {
     const auto other =
@@ -57,8 +73,16 @@ std::string common_text(const sonata::Population& nodes, const std::vector<std::
     return texts.front();
 }
 
+std::vector<std::string> required_texts(const sonata::Population& nodes, const Chunk& all, const char* attribute) {
+    std::vector<std::string> texts = all.texts(attribute);
+    if (std::count(texts.begin(), texts.end(), "") > 0) {
+        nodes.refuse(fmt::format("some node has no {}, in its group or in the table of types", attribute));
+    }
+    return texts;
+}
+
 bool are_virtual(const sonata::Population& nodes, const Chunk& all) {
-    std::vector<std::string> types = all.texts("model_type");
+    std::vector<std::string> types = required_texts(nodes, all, "model_type");
     std::replace(types.begin(), types.end(), std::string("point_process"), std::string("point_neuron"));
     const std::string type = common_text(nodes, types, "model_type");
     if (type != "virtual" && type != "point_neuron") {
@@ -74,7 +98,7 @@ Kind receptor_type(const sonata::Population& nodes, const Chunk& all) {
                                                  {"iaf_psc_alpha", Kind::current_alpha},
                                                  {"iaf_cond_exp", Kind::conductance_exp},
                                                  {"iaf_cond_alpha", Kind::conductance_alpha}};
-    std::vector<std::string> names = all.texts("model_template");
+    std::vector<std::string> names = required_texts(nodes, all, "model_template");
     for (std::string& name : names) {
         name = name.starts_with("nest:") ? name.substr(5) : name;
         if (place_of(name, models) < 0) {
@@ -176,12 +200,14 @@ void SonataCircuit::add_nodes(const sonata::Population& nodes) {
     settings_.populations.push_back({nodes.name(), std::move(population)});
 }
 
-std::vector<const sonata::Parameters*> SonataCircuit::parameter_files(const Chunk& all) {
+std::vector<const sonata::Parameters*> SonataCircuit::parameter_files(const Chunk& all,
+                                                                      const ReceptorSettings& receptor) {
     std::vector<const sonata::Parameters*> of_nodes;
     for (const std::string& name : all.texts("dynamics_params")) {
         const auto [known, is_new] = parameters_.try_emplace(name);
         if (is_new && !name.empty()) {
             known->second = sonata::read_parameters(*files.insert(config_.neuron_models / name).first);
+            check_parameters(config_.neuron_models / name, known->second, receptor);
         }
         of_nodes.push_back(&known->second);
     }
@@ -193,7 +219,7 @@ Neuron SonataCircuit::neuron_of(const sonata::Population& nodes, const Chunk& al
     const ReceptorSettings receptor{receptor_type(nodes, all), {}};
     Neuron neuron;
     neuron.receptors = {{"exc", receptor}, {"inh", receptor}};
-    const std::vector<const sonata::Parameters*> of_nodes = parameter_files(all);
+    const std::vector<const sonata::Parameters*> of_nodes = parameter_files(all, receptor);
     const std::vector<std::string> in_groups = nodes.names_in("dynamics_params");
     std::set<std::string> unused(in_groups.begin(), in_groups.end());
     for (const sonata::Parameters* file : std::set(of_nodes.begin(), of_nodes.end())) {
@@ -237,6 +263,14 @@ void SonataCircuit::add_edges(const sonata::Population& edges) {
     projection.to.receptors = {target.is_source() ? -1 : excitatory};
     projection.to.unit = target.is_source() ? units::current : target.receptors[excitatory].value.unit();
     projection.to.has_conductance = projection.to.unit == units::conductance;
+    static const std::set<std::string> known{"edge_type_id", "population",     "source_query",
+                                             "target_query", "model_template", "dynamics_params",
+                                             "syn_weight",   "nsyns",          "delay"};
+    for (const std::string& column : edges.type_columns()) {
+        if (!known.contains(column)) {
+            ignored.insert("the edges' " + column);
+        }
+    }
     for (const std::string& name : edges.of_types("dynamics_params")) {
         if (const auto file = config_.synapse_models / name; std::filesystem::exists(file)) {
             if (const auto given = sonata::read_parameters(file); !given.numbers.empty() || !given.others.empty()) {
@@ -248,7 +282,12 @@ void SonataCircuit::add_edges(const sonata::Population& edges) {
 }
 
 void SonataCircuit::add_input(const sonata::SpikeInput& input) {
-    const int place = require_name(input.population, names_in(settings_.populations), "population for the node_set");
+    const int place = place_of(input.population, settings_.populations);
+    if (place < 0) {
+        refuse_file(input.file,
+                    fmt::format("its node_set {} is not in a node_sets_file, nor one of the populations {}",
+                                in_quotes(input.population), joined(names_in(settings_.populations), ", ")));
+    }
     Neuron& neuron = settings_.populations[place].value.neuron;
     if (!neuron.is_source()) {
         refuse_file(input.file,

@@ -29,7 +29,8 @@ private:
     void add_edges(const sonata::Population& edges);
     Neuron neuron_of(const sonata::Population& nodes, const sonata::Population::Chunk& all,
                      const std::vector<std::size_t>& order);
-    std::vector<const sonata::Parameters*> parameter_files(const sonata::Population::Chunk& all);
+    std::vector<const sonata::Parameters*> parameter_files(const sonata::Population::Chunk& all,
+                                                           const ReceptorSettings& receptor);
 
     sonata::CircuitConfig config_;
     Settings& settings_;

@@ -6,15 +6,20 @@
 namespace lockstep::neurons {
 namespace {
 
-/// The most that can arrive at each target through a pathway in one step.
-std::vector<double> greatest_arrivals(const Wired& wired, const Setup& setup, Stepper& stepper) {
-    const bool is_plastic = setup.projection_of(*wired.setup).stdp.has_value();
-    std::vector<double> sums = is_plastic ? std::vector<double>(wired.indegrees.begin(), wired.indegrees.end())
-                                          : sums_by_target(wired, SumByTarget::Of::size_of_weight, stepper);
-    const double factor =
-        double(setup.populations[wired.setup->source].most_in_a_step) * (is_plastic ? wired.largest_weight : 1);
-    std::for_each(sums.begin(), sums.end(), [&](double& sum) { sum *= factor; });
-    return sums;
+/// Adds the most that can arrive at each target through a pathway in one step. Returns the mean size of what a first
+/// spike sends.
+double add_greatest_arrivals(const Wired& wired, const Setup& setup, Stepper& stepper, std::vector<double>& totals) {
+    const ProjectionSettings& given = setup.projection_of(*wired.setup);
+    const std::vector<double> sizes = sums_by_target(wired, SumByTarget::Of::size_of_weight, stepper);
+    const auto most_at_once = double(setup.populations[wired.setup->source].most_in_a_step);
+    totals.resize(sizes.size());
+    for (std::size_t target = 0; target < sizes.size(); ++target) {
+        totals[target] +=
+            most_at_once * (given.stdp ? double(wired.indegrees[target]) * given.stdp->rule.w_max : sizes[target]);
+    }
+    const double mean = std::accumulate(sizes.begin(), sizes.end(), 0.0) / double(wired.count);
+    const double likely = mean == 0 && given.stdp ? std::abs(given.stdp->rule.a_plus) : mean;
+    return likely * (given.short_term ? given.short_term->u : 1);
 }
 
 double quantum_for(double greatest_total, Precision precision) {
@@ -102,12 +107,7 @@ double make_ring(int population, int place, Receptor& receptor, const Setup& set
     Step longest_delay = 0;
     for (Wired& wired : assembly.pathways) {
         if (wired.setup->target == population && wired.setup->receptor == place && wired.count > 0) {
-            const std::vector<double> sums = greatest_arrivals(wired, setup, stepper);
-            totals.resize(cells.size);
-            std::transform(sums.begin(), sums.end(), totals.begin(), totals.begin(), std::plus());
-            const auto most_at_once = double(setup.populations[wired.setup->source].most_in_a_step);
-            incoming.emplace_back(&wired,
-                                  std::accumulate(sums.begin(), sums.end(), 0.0) / double(wired.count) / most_at_once);
+            incoming.emplace_back(&wired, add_greatest_arrivals(wired, setup, stepper, totals));
             longest_delay = std::max(longest_delay, wired.longest_delay);
         }
     }
@@ -125,11 +125,10 @@ double make_ring(int population, int place, Receptor& receptor, const Setup& set
         pathway.stride = cells.stride;
         pathway.quanta_per_weight = 1 / quantum;
         if (mean_size > 0 && mean_size < fewest_quanta * quantum) {
-            assembly.warnings.push_back(fmt::format("model.{}: a mean weight is only {:.3g} quanta, since far larger "
-                                                    "ones share its receptor, so it is rounded "
-                                                    "coarsely; give it a receptor of its own, or use precision: double",
-                                                    wired->setup->name.substr(0, wired->setup->name.rfind('.')),
-                                                    mean_size / quantum));
+            assembly.warnings.push_back(fmt::format(
+                "model.{}: a mean weight is only {:.3g} quanta, so it is rounded coarsely; far larger weights, or a "
+                "far larger w_max, share its receptor, so lower those or use precision: double",
+                wired->setup->name.substr(0, wired->setup->name.rfind('.')), mean_size / quantum));
         }
     }
     return quantum;

@@ -47,7 +47,9 @@ model:
     cobahh_i: {from: cobahh_i, to: [cobahh_e, cobahh_i], receptor: inh, rule: {type: bernoulli, p: 0.02}, weight: 67 nS, delay: 0.1 ms}
   analysis: {from: 200 ms}
 
-# The values are means of two realisations. Rates differ much from one wiring to the next, hence the wide margins.
+# Rates differ much from one wiring to the next, hence the wide margins. CUBA and COBA are means of two realisations.
+# COBAHH is the mean of eight in NEST, whose solver adapts its step, and eight in Brian2 at 0.01 ms; they agree.
+# Brian2's usual exponential Euler at 0.1 ms is not converged, and gives 38 Hz and 1.88.
 expect:
   - {result: projections.cuba_e.count, value: 256000, within: 1 %, source: 0.02 x 3200 x 4000}
   - {result: projections.cuba_e.indegree_std, value: 7.92, within: 5 %, source: binomial}
@@ -55,5 +57,5 @@ expect:
   - {result: populations.cuba_e.cv_isi, value: 0.49, within: 0.06, source: Brian2 2.5.1}
   - {result: populations.coba_e.rate, value: 19.8 Hz, within: 5.5 Hz, source: Brian2 2.5.1}
   - {result: populations.coba_e.cv_isi, value: 1.47, within: 0.2, source: Brian2 2.5.1}
-  - {result: populations.cobahh_e.rate, value: 36 Hz, within: 11 Hz, source: Brian2 2.5.1}
-  - {result: populations.cobahh_e.cv_isi, value: 1.88, within: 0.25, source: Brian2 2.5.1}
+  - {result: populations.cobahh_e.rate, value: 43.3 Hz, within: 11 Hz, source: NEST 3.10 and Brian2 2.9}
+  - {result: populations.cobahh_e.cv_isi, value: 2.05, within: 0.25, source: NEST 3.10 and Brian2 2.9}

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 #include <numeric>
+#include <set>
 
 namespace lockstep::neurons {
 namespace {
@@ -63,6 +64,9 @@ Type<ProbeSettings> probe_keys(const Settings& settings) {
             }
         }
         for (const std::string& name : neuron != nullptr && neuron->is_sound ? names : std::vector<std::string>()) {
+            if (place_of(name, neuron->receptors) >= 0 && place_of(name, variables_of(*neuron)) < 0) {
+                throw InputError("a delta receptor has no state, since it adds to v at once");
+            }
             require_name(name, names_in(variables_of(*neuron)), "variable");
         }
     };
@@ -89,11 +93,10 @@ void read_recorded(Node& node, Settings& settings, Reading& reading) {
         std::iota(settings.recorded.begin(), settings.recorded.end(), 0);
     } else if (!is_word(node, "none")) {
         const auto name = population_name(settings);
-        (node.is_list() ? list_of(name) : one_or_more(name)).read(node, settings.recorded, reading);
-        std::erase(settings.recorded, -1);
-        std::sort(settings.recorded.begin(), settings.recorded.end());
-        settings.recorded.erase(std::unique(settings.recorded.begin(), settings.recorded.end()),
-                                settings.recorded.end());
+        std::vector<int> places;
+        (node.is_list() ? list_of(name) : one_or_more(name)).read(node, places, reading);
+        const std::set<int> different(places.begin(), places.end());
+        settings.recorded.assign(different.lower_bound(0), different.end());
     }
 }
 

@@ -8,7 +8,7 @@ namespace {
 
 constexpr Range substep_range{1, 1e6};
 
-Type<ReceptorSettings> receptor_keys() {
+std::vector<Variant<ReceptorSettings, ReceptorSettings::Type>> receptor_types() {
     using Own = ReceptorSettings;
     const auto with = [](bool has_two_times, bool is_conductance) {
         Keys<Own> keys;
@@ -23,24 +23,29 @@ Type<ReceptorSettings> receptor_keys() {
         }
         return keys;
     };
-    return variants<Own, Own::Type>(&Own::type, {{"delta", Own::Type::delta},
-                                                 {"current_exp", Own::Type::current_exp, with(false, false)},
-                                                 {"current_alpha", Own::Type::current_alpha, with(false, false)},
-                                                 {"current_beta", Own::Type::current_beta, with(true, false)},
-                                                 {"conductance_exp", Own::Type::conductance_exp, with(false, true)},
-                                                 {"conductance_alpha", Own::Type::conductance_alpha, with(false, true)},
-                                                 {"conductance_beta", Own::Type::conductance_beta, with(true, true)}});
+    return {{"delta", Own::Type::delta},
+            {"current_exp", Own::Type::current_exp, with(false, false)},
+            {"current_alpha", Own::Type::current_alpha, with(false, false)},
+            {"current_beta", Own::Type::current_beta, with(true, false)},
+            {"conductance_exp", Own::Type::conductance_exp, with(false, true)},
+            {"conductance_alpha", Own::Type::conductance_alpha, with(false, true)},
+            {"conductance_beta", Own::Type::conductance_beta, with(true, true)}};
 }
 
-/// Under `set`, a receptor takes the place of the one with its name.
+/// Under `set`, a receptor with a type takes the place of the one with its name, and one without changes it.
 Type<Neuron> receptors() {
-    const auto map = named(receptor_keys());
-    return {map.shape, [map](Node& node, Neuron& neuron, Reading& reading) {
-                std::vector<Named<ReceptorSettings>> given;
-                map.read(node, given, reading);
-                for (const auto& receptor : given) {
-                    const int place = place_of(receptor.name, neuron.receptors);
-                    (place < 0 ? neuron.receptors.emplace_back() : neuron.receptors[place]) = receptor;
+    const auto whole = variants(&ReceptorSettings::type, receptor_types());
+    return {named(whole).shape, [whole](Node& node, Neuron& neuron, Reading& reading) {
+                require_map(node, reading);
+                for (Node& entry : node.children) {
+                    check_name(entry, reading);
+                    const int place = place_of(entry.key, neuron.receptors);
+                    auto& receptor = place < 0 ? neuron.receptors.emplace_back() : neuron.receptors[place];
+                    const bool changes = place >= 0 && entry.find("type") == nullptr;
+                    const auto keys =
+                        changes ? receptor_types()[std::size_t(receptor.value.type)].keys.optional().section() : whole;
+                    receptor = {entry.key, changes ? receptor.value : ReceptorSettings()};
+                    reading.attempt(entry, [&] { keys.read(entry, receptor.value, reading); });
                 }
             }};
 }

@@ -1,4 +1,4 @@
-#include "engine/input/table.hpp"
+#include "engine/input/numbers.hpp"
 #include "physics/neurons/keys/keys.hpp"
 #include "physics/neurons/method/sources.hpp"
 
@@ -18,16 +18,31 @@ Type<FileColumn> file_column(const std::string& unit) {
     return keys.section();
 }
 
-std::vector<double> read_column(Node& node, const std::string& unit, Reading& reading) {
+void require_rows_in_order(const Table& table) {
+    const std::vector<double> ids =
+        table.has_column("id") ? table.values_in(table.find_column("id"), units::none) : std::vector<double>();
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+        if (ids[row] != double(row)) {
+            refuse_line(table.file, table.lines[row],
+                        "the rows are the neurons in order, so the ids must be 0, 1, 2 and so on");
+        }
+    }
+}
+
+void read_column(Node& node, NeuronValue& value, Reading& reading) {
     FileColumn given;
-    if (!reading.attempt(node, [&] { file_column(unit).read(node, given, reading); })) {
+    if (!reading.attempt(node, [&] { file_column(value.unit).read(node, given, reading); })) {
         throw InputError::consequence();
     }
     locate(given.file, node, reading);
-    const Table table = given.column ? read_table(given.file.path) : read_samples(given.file.path);
+    const Table table =
+        given.column ? read_columns(given.file.path, {*given.column, "id"}) : read_samples(given.file.path);
     const std::size_t column = given.column ? table.find_column(*given.column) : 0;
-    const bool is_bare = unit == units::any && table.columns[column].unit.empty() && !given.file.unit;
-    return table.values_in(column, is_bare ? units::none : unit, given.file.unit);
+    const std::string written = given.file.unit.value_or(table.columns[column].unit);
+    require_rows_in_order(table);
+    value.unit = value.unit == units::any && !written.empty() ? stored_unit(written) : value.unit;
+    value.listed =
+        electrical_values(table, column, value.unit == units::any ? units::none : value.unit, given.file.unit);
 }
 
 Formula read_formula(const Node& node, bool may_use_time, const Reading& reading) {
@@ -68,7 +83,7 @@ Type<NeuronValue> neuron_value(const std::string& unit, Range range, bool may_us
                 if (node.is_list()) {
                     list.read(node, value.listed.emplace(), reading);
                 } else if (node.is_map() && node.find("file") != nullptr) {
-                    value.listed = read_column(node, unit, reading);
+                    read_column(node, value, reading);
                 } else if (node.is_map()) {
                     random.read(node, value.random, reading);
                 } else if (node.is_formula() && uses_a_variable(read_formula(node, may_use_time, reading))) {
@@ -76,7 +91,7 @@ Type<NeuronValue> neuron_value(const std::string& unit, Range range, bool may_us
                 } else {
                     value.random.location = read_quantity(node, unit, reading, range);
                 }
-                value.unit = unit == units::any ? written_unit(node) : unit;
+                value.unit = value.unit == units::any ? written_unit(node) : value.unit;
             }};
 }
 

@@ -1,4 +1,4 @@
-#include "engine/input/table.hpp"
+#include "engine/input/numbers.hpp"
 #include "engine/scenario/text.hpp"
 #include "physics/neurons/keys/keys.hpp"
 
@@ -32,12 +32,18 @@ Type<Positions> positions_keys() {
 }
 
 std::vector<Point> read_places(const InputFile& file) {
-    const Table table = read_table(file.path);
+    const Table table = read_columns(file.path, {"x", "y", "z"});
     const auto lengths = [&](const char* name) {
         return table.values_in(table.find_column(name), units::length, file.unit);
     };
-    const bool has_z =
-        std::any_of(table.columns.begin(), table.columns.end(), [](auto& column) { return column.name == "z"; });
+    const bool has_z = table.has_column("z");
+    for (const Table::Column& other : table.unread) {
+        if (!has_z && (other.name.starts_with('z') || other.name.ends_with('z') ||
+                       (!other.unit.empty() && is_convertible(other.unit, units::length)))) {
+            refuse_file(file.path,
+                        fmt::format("there is no column z, and {} may be meant as that", in_quotes(other.name)));
+        }
+    }
     const std::vector<double> x = lengths("x");
     const std::vector<double> y = lengths("y");
     const std::vector<double> z = has_z ? lengths("z") : std::vector<double>(x.size());

@@ -109,6 +109,9 @@ std::string unit_written_in(const Node* node) {
             return unit;
         }
     }
+    if (written && written->number != 0) {
+        return units::current; // which will then refuse it
+    }
     for (const Node& child : node->children) {
         if (std::string unit = unit_written_in(&child); !unit.empty()) {
             return unit;
@@ -149,8 +152,9 @@ void read_projection(Node& node, ProjectionSettings& projection, const Settings&
     require_map(node, reading);
     ends_keys(settings).read_among_others(node, projection, reading);
     find_receptors(projection.to, settings, node.path, reading);
-    for (const char* key : {"weight", "stdp"}) {
-        projection.to.unit = projection.to.unit.empty() ? unit_written_in(node.find(key)) : projection.to.unit;
+    const Node* stdp = node.find("stdp");
+    for (const Node* weight : {std::as_const(node).find("weight"), stdp != nullptr ? stdp->find("w_max") : nullptr}) {
+        projection.to.unit = projection.to.unit.empty() ? unit_written_in(weight) : projection.to.unit;
     }
     projection_keys(settings, projection.to.unit).read(node, projection, reading);
 }

@@ -59,9 +59,10 @@ void read_sonata(Node& node, Settings& settings, Reading& reading) {
     if (!reading.attempt(node, [&] { own_keys().read(node, given, reading); })) {
         return;
     }
-    SonataCircuit circuit(sonata::read_circuit_config(given.circuit.path), settings);
+    const sonata::CircuitConfig circuit_config = sonata::read_circuit_config(given.circuit.path);
+    SonataCircuit circuit(circuit_config, settings);
     if (given.simulation) {
-        const auto config = sonata::read_simulation_config(given.simulation->path);
+        const auto config = sonata::read_simulation_config(given.simulation->path, circuit_config.node_sets);
         add_simulation(config, circuit);
         if (config.v_init && !given.initial_v) {
             given.initial_v = circuit_value({*config.v_init}, "mV", units::voltage);

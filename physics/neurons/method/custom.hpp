@@ -132,8 +132,10 @@ private:
 
     LOCKSTEP_HOST_DEVICE void store(Firing<Block>& fired) {
         mark_divergence(fired);
-        each_variable(
-            [&](int variable, int lane) { block_.state(variable)[lane] = flushed(registers_[variable][lane]); });
+        each_variable([&](int variable, int lane) {
+            const Real value = registers_[variable][lane];
+            block_.state(variable)[lane] = maths::abs(value) < std::numeric_limits<Real>::min() ? 0 : value;
+        });
     }
 
     const Block& block_;

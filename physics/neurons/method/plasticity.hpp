@@ -110,7 +110,7 @@ struct PlasticSynapse {
             const PostSpike<Real> spike = post[number];
             const Real amplitude = Real(rule.a_plus) + Real(rule.a_triplet) * spike.triplet_trace_before;
             const Real trace = decayed(last.trace, rule.pre_decay, spike.step + delay - last.step);
-            set(weight + amplitude * dependence(1 - weight / w_max, rule.mu_plus) * trace);
+            set(weight + amplitude * dependence(maths::max(1 - weight / w_max, Real(0)), rule.mu_plus) * trace);
         }
     }
 

@@ -83,23 +83,24 @@ private:
     SynapseList list_;
 };
 
-/// A misspelt column would leave the key's value in force unseen, so no other column is taken.
+/// A misspelt column would leave the key's value in force unseen, so one that could be meant as this is refused.
 std::vector<double> optional_column(const Table& table, const std::string& name, const std::string& unit) {
-    const std::vector<std::string> known{"source", "target", "weight", "delay"};
-    bool is_there = false;
-    for (const Table::Column& column : table.columns) {
-        if (std::count(known.begin(), known.end(), column.name) == 0) {
-            refuse_file(table.file,
-                        fmt::format("the column {} is not one of {}", in_quotes(column.name), joined(known, ", ")));
-        }
-        is_there |= column.name == name;
+    if (table.has_column(name)) {
+        return electrical_values(table, table.find_column(name), unit);
     }
-    return is_there ? table.values_in(table.find_column(name), unit) : std::vector<double>();
+    for (const Table::Column& other : table.unread) {
+        if (is_near(other.name, name) || other.name.find(name) != std::string::npos ||
+            other.name == name.substr(0, 1) || (!other.unit.empty() && is_convertible(other.unit, unit))) {
+            refuse_file(table.file, fmt::format("there is no column {}, and the column {} may be meant as that", name,
+                                                in_quotes(other.name)));
+        }
+    }
+    return {};
 }
 
 SynapseList read_list(const PathwaySetup& pathway, const Setup& setup) {
     const ProjectionSettings& projection = setup.projection_of(pathway);
-    const Table table = read_table_or_header(projection.rule.file.path, "source");
+    const Table table = read_columns(projection.rule.file.path, {"source", "target", "weight", "delay"});
     if (table.lines.empty()) {
         return {};
     }

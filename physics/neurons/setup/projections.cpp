@@ -42,7 +42,7 @@ void check_value(const SynapseValue& value, Range range, const std::string& unit
         require_usable(value.random.location, range, unit);
     } else if (!value.formula) {
         const double outside = share_below(value.random, range.low) + (1 - share_below(value.random, range.high));
-        if (outside * synapses > certain) {
+        if (outside * synapses > certain || (outside > 0.999 && synapses > 0)) {
             const bool is_low = 2 * share_below(value.random, range.low) >= outside;
             throw InputError(fmt::format("{:.2g} % of the draws would be out of range", 100 * outside),
                              fmt::format("add {}: {}, so that such a value is drawn again", is_low ? "min" : "max",
@@ -66,8 +66,11 @@ void check_pathway(const PathwaySetup& pathway, const std::string& path, Prepara
     const auto& target = setup.settings.populations[pathway.target];
     reading.attempt(path + ".rule", [&] {
         check_rule(given.rule, source, target);
-        given.rule.goes_by_distance() ? require_positions(source, target)
-                                      : require_usable(given.rule.chance(), {0, 1}, units::none);
+        if (given.rule.goes_by_distance()) {
+            require_positions(source, target);
+        } else {
+            reading.attempt(path + ".rule.p", [&] { require_usable(given.rule.chance(), {0, 1}, units::none); });
+        }
     });
     const double synapses =
         reading.is_sound(path + ".rule") ? expected_synapses(setup.settings, pathway, setup.run.seed) : 0;

@@ -25,6 +25,29 @@ void prepare_clock(Setup& setup, Reading& reading) {
     }
 }
 
+/// What a step adds to v can be under the rounding of v, and the rounding of t over a step.
+void warn_of_single_precision(const Setup& setup, Reading& reading) {
+    constexpr double shortest_step = 5e-6;
+    constexpr Step most_steps_with_time = 1 << 20;
+    if (setup.step < shortest_step) {
+        reading.warn("time.step",
+                     "with so short a step, single precision loses slow changes of v; use precision: double");
+    }
+    const bool uses_time =
+        std::any_of(setup.populations.begin(), setup.populations.end(), [](const PopulationSetup& cells) {
+            return cells.equations &&
+                   std::any_of(cells.equations->code.begin(), cells.equations->code.end(), [&](const auto& step) {
+                       const int time = cells.equations->equations.layout.time();
+                       return step.a == time || step.b == time || step.c == time;
+                   });
+        });
+    if (uses_time && setup.end > most_steps_with_time) {
+        reading.warn("precision",
+                     "in so long a run, the t of a custom neuron is rounded by an eighth of a step or more; "
+                     "use precision: double, or an input of type current");
+    }
+}
+
 } // namespace
 
 /// The name is hashed by FNV-1a.
@@ -84,6 +107,9 @@ void prepare_setup(Setup& setup, Reading& reading) {
         prepare_projection(int(place), preparation);
     }
     preparation.off_grid.warn(reading);
+    if (setup.run.precision == Precision::float32) {
+        warn_of_single_precision(setup, reading);
+    }
 }
 
 } // namespace lockstep::neurons
