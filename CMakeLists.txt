@@ -25,6 +25,7 @@ add_subdirectory(output)
 lockstep_module(waves)
 lockstep_module(josephson)
 lockstep_module(neurons)
+lockstep_module(beams)
 
 add_subdirectory(cli)
 

@@ -47,7 +47,7 @@ std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_const
     if (frame.points) {
         frame.axes = {{"point", 0, 1, int(frame.points->size() / 3), "1"}};
     }
-    if (with_constants && frame.points) {
+    if (with_constants && frame.points && !frame.points_move) {
         slices.push_back({"/axes/fields/positions", "m", {}, {frame.points->size() / 3, 3}, *frame.points});
     }
     if (with_constants) {
@@ -99,11 +99,12 @@ std::vector<Slice> curve_slices(const CurveOutput& declared, Curve curve) {
 }
 
 std::vector<Slice> table_slices(const TableOutput& declared, std::vector<Values> columns) {
+    const std::string group = *declared.group == 0 ? "/" : std::string("/") + declared.group + "/";
     std::vector<Slice> slices;
     for (Values& values : columns) {
         const Variable& column = declared.columns.at(slices.size());
         const hdf5::Extents extents{std::visit([](const auto& array) { return array.size(); }, values)};
-        slices.push_back({std::string("/") + declared.group + "/" + declared.name + "/" + column.name,
+        slices.push_back({group + declared.name + "/" + column.name,
                           column.unit,
                           {},
                           extents,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/arrays.hpp"
+#include "engine/compute/execution.hpp"
 
 #include <cstddef>
 #include <cstdint>
@@ -39,6 +40,21 @@ private:
     virtual void upload_bytes(std::byte* array, std::span<const std::byte> values) const = 0;
     virtual HostView<std::byte> view_bytes(const std::byte* array, std::size_t count) const = 0;
 };
+
+/// A module's traversal for the back end of a run. A build without CUDA has no `on_gpu`, so name it through
+/// LOCKSTEP_IF_CUDA.
+template <class Stepper>
+std::unique_ptr<Stepper> stepper_for(const Execution& execution, std::unique_ptr<Stepper> (*on_cpu)(Precision, int),
+                                     std::type_identity_t<std::unique_ptr<Stepper> (*)(Precision)> on_gpu) {
+    return execution.backend == Backend::cuda && on_gpu != nullptr ? on_gpu(execution.precision)
+                                                                   : on_cpu(execution.precision, execution.threads);
+}
+
+#ifdef LOCKSTEP_WITH_CUDA
+#define LOCKSTEP_IF_CUDA(function) function
+#else
+#define LOCKSTEP_IF_CUDA(function) nullptr
+#endif
 
 /// An array of zeros that is released at the end of its scope.
 template <class T>

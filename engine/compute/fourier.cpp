@@ -42,4 +42,13 @@ std::vector<double> inverse_fourier_transform(const Spectrum& spectrum) {
     return samples;
 }
 
+FourierSynthesis::FourierSynthesis(std::size_t length)
+    : transform_([plan = kissfft<double>(std::max<std::size_t>(length, 2), true)](const Spectrum& values) {
+          Spectrum result = values;
+          if (values.size() > 1) {
+              plan.transform(values.data(), result.data());
+          }
+          return result;
+      }) {}
+
 } // namespace lockstep

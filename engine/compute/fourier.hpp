@@ -2,6 +2,7 @@
 
 #include <complex>
 #include <cstddef>
+#include <functional>
 #include <vector>
 
 namespace lockstep {
@@ -14,5 +15,16 @@ Spectrum fourier_transform(const std::vector<double>& samples, std::size_t least
 
 /// The real part of the inverse transform.
 std::vector<double> inverse_fourier_transform(const Spectrum& spectrum);
+
+/// The sums of values[k] exp(2 pi i m k / length), for a length that need not be quick to transform.
+class FourierSynthesis {
+public:
+    explicit FourierSynthesis(std::size_t length);
+
+    Spectrum operator()(const Spectrum& values) const { return transform_(values); }
+
+private:
+    std::function<Spectrum(const Spectrum&)> transform_;
+};
 
 } // namespace lockstep

@@ -22,7 +22,7 @@ __device__ __forceinline__ T from_lane(const T& value) {
 }
 
 /// Combines the values of a one-dimensional block of whole warps, in a fixed order. Thread 0 gets the result.
-/// All threads must call it, and only once in a kernel.
+/// All threads must call it, and must meet at a barrier before they call it again.
 template <class T, class Combine>
 __device__ T reduce_block(T value, const Combine& combine) {
     __shared__ std::array<T, warp_size> of_warps;

@@ -1,6 +1,6 @@
 add_library(lockstep_input STATIC
-    esri_ascii.cpp funwave.cpp hdf5_handle.cpp hdf5_reader.cpp numbers.cpp plane_field.cpp raster.cpp sonata_config.cpp
-    sonata_tables.cpp spike_file.cpp table.cpp)
+    esri_ascii.cpp funwave.cpp hdf5_handle.cpp hdf5_reader.cpp number_rows.cpp numbers.cpp plane_field.cpp raster.cpp
+    sonata_config.cpp sonata_tables.cpp spike_file.cpp table.cpp)
 target_link_libraries(lockstep_input PUBLIC lockstep_scenario PRIVATE OpenMP::OpenMP_CXX HDF5::Serial nlohmann_json::nlohmann_json)
 set_source_files_properties(plane_field.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 

@@ -49,7 +49,7 @@ struct TableOutput {
     std::string name;
     std::vector<Variable> columns;
     const char* help = "";
-    const char* group = "tables"; ///< under which it is stored
+    const char* group = "tables"; ///< under which it is stored; empty for the top
 };
 
 struct Outputs {

@@ -19,9 +19,9 @@ struct Timekeeping {
     End end = End::required;
     std::string unit = "s"; ///< "1" for a normalised time
     int frames = 50;
-    int samples = 0;            ///< of each series over the run; 0 for one at each step
-    double sample_interval = 0; ///< in place of `samples`, where the field has a customary one
-    double expected_length = 0; ///< for those intervals, where the scenario gives no end
+    int samples = 0;               ///< of each series over the run; 0 for one at each step
+    std::string sample_interval{}; ///< as YAML, in place of `samples`, where the field has a customary one
+    double expected_length = 0;    ///< for those intervals, where the scenario gives no end
 
     /// If each item has its own clock, `Progress::now` has the steps of all together, and the latest time of any.
     bool shared_clock = true;

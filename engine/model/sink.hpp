@@ -35,7 +35,8 @@ struct Frame {
     double time = 0;
     std::vector<ImageAxis> axes;
     std::vector<Field> fields;
-    std::shared_ptr<const std::vector<float>> points{}; ///< x, y and z of each, in m; the same in every frame
+    std::shared_ptr<const std::vector<float>> points{}; ///< x, y and z of each, in m
+    bool points_move = false;                           ///< if so, a field has their places
 };
 
 /// Spikes of one population, by time and then by id.

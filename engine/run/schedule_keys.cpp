@@ -1,5 +1,6 @@
 #include "engine/run/schedule_keys.hpp"
 
+#include "engine/model/span_type.hpp"
 #include "engine/scenario/collections.hpp"
 #include "engine/scenario/text.hpp"
 
@@ -30,21 +31,6 @@ struct Output {
     double checkpoint_every = 0;
 };
 
-/// A time, or a count such as `100 steps`.
-Type<Span> span(const std::string& unit) {
-    return {{Shape::Kind::any_of,
-             unit,
-             {},
-             {},
-             {quantity(unit, positive).shape, {Shape::Kind::count, "steps", at_least_one}}},
-            [unit](Node& node, Span& value, Reading& reading) {
-                const auto written = split_quantity(node.text);
-                const bool in_steps = written && (written->unit == "steps" || written->unit == "step");
-                value = in_steps ? Span{maths::infinity, whole_number(written->number, at_least_one)}
-                                 : Span{read_quantity(node, unit, reading, positive)};
-            }};
-}
-
 /// The interval that cuts the run into so many parts, as YAML.
 std::string interval_for(int parts, const Timekeeping& timekeeping, Span length) {
     if (length.is_endless()) {
@@ -58,8 +44,8 @@ std::string interval_for(int parts, const Timekeeping& timekeeping, Span length)
 }
 
 std::string sample_interval(const Timekeeping& timekeeping, const Span& length) {
-    if (timekeeping.sample_interval > 0) {
-        return readable(timekeeping.sample_interval, timekeeping.unit);
+    if (!timekeeping.sample_interval.empty()) {
+        return timekeeping.sample_interval;
     }
     return timekeeping.samples > 0 ? interval_for(timekeeping.samples, timekeeping, length) : "1 steps";
 }

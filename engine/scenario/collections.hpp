@@ -84,6 +84,18 @@ Type<std::array<T, 2>> pair_of(const Type<T>& type) {
     return pair_of(type, type);
 }
 
+/// A list of so many values of one type.
+template <std::size_t Length, class T>
+Type<std::array<T, Length>> array_of_values(const Type<T>& type) {
+    return {{Shape::Kind::tuple, "", {}, {}, std::vector<Shape>(Length, type.shape)},
+            [read = type.read](Node& node, std::array<T, Length>& values, Reading& reading) {
+                require_list(node, Length);
+                for (std::size_t index = 0; index < Length; ++index) {
+                    reading.attempt(node.children[index], [&] { read(node.children[index], values[index], reading); });
+                }
+            }};
+}
+
 /// `[low, high]`, with high above low.
 Type<std::array<double, 2>> interval(const std::string& unit, Range range = {});
 

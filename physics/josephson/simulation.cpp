@@ -12,15 +12,6 @@ namespace {
 /// Lanes are compacted between launches, so short ones waste less once the queue is empty.
 constexpr double launch_seconds = 0.025;
 
-std::unique_ptr<Stepper> stepper_for(const Execution& execution) {
-    if constexpr (built_with_cuda) {
-        if (execution.backend == Backend::cuda) {
-            return cuda_stepper(execution.precision);
-        }
-    }
-    return cpu_stepper(execution.precision, execution.threads);
-}
-
 void transfer_lanes(Archive& archive, std::vector<Lane>& lanes) {
     std::sort(lanes.begin(), lanes.end(), [](const Lane& a, const Lane& b) { return a.record < b.record; });
     auto count = std::int64_t(lanes.size());
@@ -58,8 +49,9 @@ std::array<std::int64_t, 2> sum_and_most_steps(std::span<const Ensemble> ensembl
 class EnsembleRun final : public Simulation {
 public:
     EnsembleRun(const Setup& setup, double expected_steps, const Execution& execution)
-        : setup_(setup), expected_steps_(expected_steps), threads_(execution.threads), stepper_(stepper_for(execution)),
-          observer_(setup, *stepper_), tally_(setup) {
+        : setup_(setup), expected_steps_(expected_steps), threads_(execution.threads),
+          stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))), observer_(setup, *stepper_),
+          tally_(setup) {
         work_ = {.task = setup.task(),
                  .key = setup.run.seed,
                  .ensembles = array_of<Ensemble>(*stepper_, setup.ensembles),

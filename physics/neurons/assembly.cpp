@@ -1,7 +1,7 @@
 #include "physics/neurons/assembly.hpp"
 
+#include "engine/compute/reals.hpp"
 #include "physics/neurons/method/receptors.hpp"
-#include "physics/neurons/reals.hpp"
 #include "physics/neurons/synapse_tables.hpp"
 
 #include <cstring>

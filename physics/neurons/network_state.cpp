@@ -1,44 +1,14 @@
 #include "physics/neurons/network_state.hpp"
 
-#include "physics/neurons/reals.hpp"
+#include "engine/model/array_archive.hpp"
 
 namespace lockstep::neurons {
 namespace {
 
-/// The arrays have the same layout on every back end.
-class ArrayArchive {
-public:
-    ArrayArchive(Archive& archive, const AnyBackend& backend, Precision precision)
-        : archive_(archive), backend_(backend), precision_(precision) {}
-
-    template <class T>
-    void array(const std::string& name, T* array, std::size_t count) const {
-        std::vector<T> values = archive_.is_restoring() ? std::vector<T>() : download(backend_, array, count);
-        archive_.array(name, values, count);
-        if (archive_.is_restoring()) {
-            backend_.upload(array, std::span<const T>(values));
-        }
-    }
-
-    void reals(const std::string& name, void* values, std::size_t count) const {
-        with_real(precision_, [&]<class Real>(Real) { array(name, static_cast<Real*>(values), count); });
-    }
-
-    /// Integers as wide as a real, which also keep the bits of one.
-    void words(const std::string& name, void* values, std::size_t count) const {
-        with_real(precision_, [&]<class Real>(Real) { array(name, static_cast<Quanta<Real>*>(values), count); });
-    }
-
-    void history(const std::string& name, const History& history, std::size_t neurons) const {
-        words(name + "/events", history.events, neurons * history.depth * numbers_per_event);
-        array(name + "/counts", history.counts, neurons);
-    }
-
-private:
-    Archive& archive_;
-    const AnyBackend& backend_;
-    Precision precision_;
-};
+void history_state(const ArrayArchive& arrays, const std::string& name, const History& history, std::size_t neurons) {
+    arrays.words(name + "/events", history.events, neurons * history.depth * numbers_per_event);
+    arrays.array(name + "/counts", history.counts, neurons);
+}
 
 } // namespace
 
@@ -65,9 +35,9 @@ void network_state(Archive& archive, const Setup& setup, const Assembly& assembl
             continue;
         }
         const Dynamics& dynamics = assembly.dynamics[wired.rows.pathway.dynamics];
-        arrays.history(prefix + "pre", dynamics.pre, wired.sources);
+        history_state(arrays, prefix + "pre", dynamics.pre, wired.sources);
         if (dynamics.has_stdp) {
-            arrays.history(prefix + "post", dynamics.post, wired.targets);
+            history_state(arrays, prefix + "post", dynamics.post, wired.targets);
             arrays.reals(prefix + "weights", wired.rows.pathway.weights, wired.count);
         }
     }

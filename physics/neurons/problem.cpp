@@ -19,7 +19,7 @@ public:
         is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
     }
 
-    [[nodiscard]] Timekeeping timekeeping() const override { return {.sample_interval = 1e-3}; }
+    [[nodiscard]] Timekeeping timekeeping() const override { return {.sample_interval = "1 ms"}; }
     [[nodiscard]] Outputs outputs() const override { return outputs_of(settings_); }
 
     [[nodiscard]] Memory memory(Backend backend, const RunSettings& run) const override {

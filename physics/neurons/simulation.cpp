@@ -1,6 +1,7 @@
 #include "physics/neurons/simulation.hpp"
 
 #include "engine/compute/failure.hpp"
+#include "engine/compute/reals.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
@@ -9,7 +10,6 @@
 #include "physics/neurons/analysis/statistics.hpp"
 #include "physics/neurons/compiled_equations.hpp"
 #include "physics/neurons/network_state.hpp"
-#include "physics/neurons/reals.hpp"
 
 #include <fmt/core.h>
 #include <numeric>
@@ -20,15 +20,6 @@ namespace {
 constexpr std::int64_t spikes_per_batch = 1 << 22;
 constexpr std::int64_t samples_per_batch = 1 << 22; ///< of all probes, which are taken in every step
 
-std::unique_ptr<Stepper> stepper_for(const Execution& execution) {
-    if constexpr (built_with_cuda) {
-        if (execution.backend == Backend::cuda) {
-            return cuda_stepper(execution.precision);
-        }
-    }
-    return cpu_stepper(execution.precision, execution.threads);
-}
-
 /// The first step after `now` that reaches a multiple of `every`.
 std::int64_t next_step_of(const Span& every, Step now, double step) {
     const Span next = every.next_after({now * step, now});
@@ -38,7 +29,8 @@ std::int64_t next_step_of(const Span& every, Step now, double step) {
 class NetworkSimulation final : public Simulation {
 public:
     NetworkSimulation(const Setup& setup, const Execution& execution)
-        : setup_(setup), stepper_(stepper_for(execution)), assembly_(assemble(setup, *stepper_)), activity_(setup),
+        : setup_(setup), stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))),
+          assembly_(assemble(setup, *stepper_)), activity_(setup),
           frame_every_(setup.run.asked_frame_every.value_or(Span{.steps = maths::parts_to_cover(setup.end, 50)})),
           longest_batch_(
               std::max<std::int64_t>(1, samples_per_batch / std::max<std::size_t>(assembly_.probed.size(), 1))),

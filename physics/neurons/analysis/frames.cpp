@@ -1,6 +1,6 @@
 #include "physics/neurons/analysis/frames.hpp"
 
-#include "physics/neurons/reals.hpp"
+#include "engine/compute/reals.hpp"
 #include "physics/neurons/setup/positions.hpp"
 
 namespace lockstep::neurons {

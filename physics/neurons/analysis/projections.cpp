@@ -1,5 +1,5 @@
+#include "engine/compute/reals.hpp"
 #include "physics/neurons/analysis/statistics.hpp"
-#include "physics/neurons/reals.hpp"
 
 #include <numeric>
 

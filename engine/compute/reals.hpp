@@ -3,7 +3,7 @@
 #include "engine/compute/any_backend.hpp"
 #include "engine/compute/execution.hpp"
 
-namespace lockstep::neurons {
+namespace lockstep {
 
 /// Calls `use` with a zero of the run's real type.
 template <class Use>
@@ -28,4 +28,4 @@ inline void upload_reals(const AnyBackend& backend, Precision precision, void* a
     });
 }
 
-} // namespace lockstep::neurons
+} // namespace lockstep

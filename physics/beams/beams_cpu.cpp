@@ -1,0 +1,166 @@
+#include "engine/compute/atomic.hpp"
+#include "engine/compute/cpu.hpp"
+#include "engine/compute/crew.hpp"
+#include "physics/beams/method/bunch_sums.hpp"
+#include "physics/beams/method/forces.hpp"
+#include "physics/beams/method/phasors.hpp"
+#include "physics/beams/stepper.hpp"
+
+namespace lockstep::beams {
+namespace {
+
+constexpr int chunk = 256;    ///< particles that go through the loops of a turn together
+constexpr int sum_lanes = 16; ///< sums of each moment, side by side
+
+/// One tile of one bunch, in loops that vectorise. Only the deposit goes a particle at a time.
+template <class Real>
+class TilePass {
+public:
+    TilePass(const Machine& machine, int bunch, std::vector<Fixed<Real>>& grid)
+        : machine_(machine), bunch_(bunch), pass_(machine, bunch), particles_(machine, bunch), grid_(grid) {}
+
+    [[gnu::flatten]] void run(int tile, bool moves) {
+        const std::int64_t end = std::min(machine_.particles, std::int64_t(tile + 1) * machine_.tile);
+        for (std::int64_t first = std::int64_t(tile) * machine_.tile; first < end; first += chunk) {
+            const int count = int(std::min<std::int64_t>(chunk, end - first));
+            if (moves) {
+                has_transverse_wakes(machine_) ? move<true>(first, count) : move<false>(first, count);
+            }
+            add_moments(first, count);
+            deposit(first, count);
+        }
+        hand_over(tile, int(std::min<std::int64_t>(sum_lanes, machine_.particles)));
+    }
+
+private:
+    template <bool HasTransverseWakes>
+    void move(std::int64_t first, int count) const {
+        const BunchPass<Real> pass = pass_;
+        const BunchArrays<Real> particles = particles_;
+        const Real* tau = machine_.coordinate<Real>(axis::tau, bunch_) + first;
+        std::array<Real, chunk> rf;
+        std::fill_n(rf.begin(), count, 0);
+        for (int cavity = 0; cavity < machine_.cavity_count; ++cavity) {
+            if (const auto kick = RfKick<Real>::of(machine_, machine_.cavities[cavity]); kick.re != 0 || kick.im != 0) {
+                for_each_lane(0, count, [&](int lane) { rf[lane] += kick.at(tau[lane]); });
+            }
+        }
+        for_each_lane(0, count, [&](int lane) {
+            particles.set(first + lane, pass.template after_turn<HasTransverseWakes>(particles[first + lane], rf[lane],
+                                                                                     std::uint32_t(first) + lane));
+        });
+    }
+
+    void add_moments(std::int64_t first, int count) {
+        const BunchPass<Real> pass = pass_;
+        const BunchArrays<Real> particles = particles_;
+        const auto add = [&](int start, int lanes) {
+            for_each_lane(0, lanes, [&](int lane) {
+                const Particle<Real> particle = particles[first + start + lane];
+                const GridPlace<Real> place = pass.deposit_place(particle.tau);
+                nodes_[start + lane] = place.node;
+                beyond_[start + lane] = place.beyond;
+                pass.add_moments(particle, place.is_outside, [&](int index) -> Real& { return sums_[index][lane]; });
+            });
+        };
+        for (int start = 0; start < count; start += sum_lanes) {
+            count - start >= sum_lanes ? add(start, sum_lanes) : add(start, count - start);
+        }
+    }
+
+    void deposit(std::int64_t first, int count) {
+        for (int kind = 0; kind < deposits; ++kind) {
+            Fixed<Real>* row = grid_.data() + kind * machine_.row;
+            for (int lane = 0; lane < (machine_.is_deposited(kind) ? count : 0); ++lane) {
+                if (const Particle<Real> particle = particles_[first + lane]; particle.is_live()) {
+                    const auto [own, next] = pass_.shares(particle, kind, beyond_[lane]);
+                    row[nodes_[lane]] += own;
+                    row[nodes_[lane] + 1] += next;
+                }
+            }
+        }
+    }
+
+    void hand_over(int tile, int lanes) {
+        auto& moments =
+            static_cast<Moments<Real>*>(machine_.tile_moments)[std::int64_t(bunch_) * machine_.tiles + tile];
+        for (int index = 0; index < moment::count; ++index) {
+            double sum = 0;
+            for (int lane = 0; lane < lanes; ++lane) {
+                sum = joined_moment<double>(index, sum, sums_[index][lane]);
+            }
+            moments[index] = Real(sum);
+        }
+        for (std::size_t node = 0; node < grid_.size() && !machine_.is_point(); ++node) {
+            if (const std::int64_t amount = std::exchange(grid_[node], 0); amount != 0) {
+                std::int64_t& total = machine_.fixed_deposit[machine_.deposit_at(bunch_, 0) + node];
+                machine_.tiles == 1 ? total = amount : fetch_add(total, amount);
+            }
+        }
+    }
+
+    const Machine& machine_;
+    int bunch_;
+    BunchPass<Real> pass_;
+    BunchArrays<Real> particles_;
+    std::vector<Fixed<Real>>& grid_;
+    std::array<std::array<Real, sum_lanes>, moment::count> sums_{};
+    std::array<int, chunk> nodes_;
+    std::array<Real, chunk> beyond_;
+};
+
+template <class Real>
+class CpuStepper final : public OnBackend<Cpu, Stepper> {
+public:
+    explicit CpuStepper(int threads) : OnBackend(Cpu(threads)), grids_(threads) {}
+
+    [[nodiscard]] int tile_for(double /*particles*/) const override { return 2048; }
+
+    void start(const Machine& machine) override {
+        for (auto& grid : grids_) {
+            grid.resize(deposits * machine.row);
+        }
+        turn(machine, false);
+    }
+
+    void run(const Machine& machine, std::int64_t turns) override {
+        backend_.repeat(turns, &machine.clock->is_idle, [&] { turn(machine, true); });
+    }
+
+private:
+    /// Shares jobs out in tasks that are worth a thread's while. `cost` is that of a job, in particles.
+    template <class Body>
+    void share(int jobs, double cost, const Body& body) const {
+        const int per_task = int(std::max(1.0, 1000 / cost));
+        backend_.for_each_task(maths::parts_to_cover(jobs, per_task), [&](int task, int worker) {
+            for (int job = task * per_task; job < std::min(jobs, (task + 1) * per_task); ++job) {
+                body(job, worker);
+            }
+        });
+    }
+
+    void turn(const Machine& machine, bool moves) {
+        begin_turn(*machine.clock);
+        const double stage_cost = 10 + machine.pole_count / 10.0 + machine.nodes * machine.nodes / 50.0;
+        share(machine.bunches * machine.tiles, 10 + double(std::min<std::int64_t>(machine.tile, machine.particles)),
+              [&](int job, int worker) {
+                  TilePass<Real>(machine, job / machine.tiles, grids_[worker]).run(job % machine.tiles, moves);
+              });
+        share(machine.bunches, stage_cost, [&](int bunch, int) { sum_up_bunch<Real>(LoneCrew(), machine, bunch); });
+        share(1, 1, [&](int, int) { advance_phasors(LoneCrew(), machine); });
+        share(machine.bunches, stage_cost, [&](int bunch, int) { set_forces<Real>(LoneCrew(), machine, bunch); });
+    }
+
+    std::vector<std::vector<Fixed<Real>>> grids_; ///< each worker's deposit
+};
+
+} // namespace
+
+std::unique_ptr<Stepper> cpu_stepper(Precision precision, int threads) {
+    if (precision == Precision::float32) {
+        return std::make_unique<CpuStepper<float>>(threads);
+    }
+    return std::make_unique<CpuStepper<double>>(threads);
+}
+
+} // namespace lockstep::beams

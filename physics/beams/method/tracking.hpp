@@ -1,0 +1,256 @@
+#pragma once
+
+#include "physics/beams/method/machine.hpp"
+
+/// One turn of one particle.
+namespace lockstep::beams {
+
+template <class Real>
+struct Particle {
+    Real x;
+    Real px;
+    Real y;
+    Real py;
+    Real tau;
+    Real delta;
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_live() const { return tau != Real(lost); }
+};
+
+/// The integer in which a tile deposits.
+template <class Real>
+using Fixed = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, std::int64_t>;
+
+/// A delay between two nodes. One outside the grid is at its end.
+template <class Real>
+struct GridPlace {
+    int node;
+    Real beyond; ///< the weight of the next node
+    bool is_outside;
+
+    LOCKSTEP_HOST_DEVICE GridPlace(Real from_centre, Real nodes_per_second, Real last_node) {
+        const Real place = maths::fma(from_centre, nodes_per_second, last_node / 2);
+        const Real held = maths::clamp(place, Real(0), last_node);
+        node = int(held);
+        beyond = held - Real(node);
+        is_outside = held != place;
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real read(const Real* values) const {
+        return maths::fma(beyond, values[node + 1] - values[node], values[node]);
+    }
+};
+
+/// A cavity's phasor over E'.
+template <class Real>
+struct RfKick {
+    Real turns_per_second;
+    Real re;
+    Real im;
+
+    LOCKSTEP_HOST_DEVICE static RfKick of(const Machine& machine, const Cavity& cavity) {
+        return {Real(cavity.harmonic / machine.optics.bucket), Real(cavity.generator.re * machine.per_volt),
+                Real(cavity.generator.im * machine.per_volt)};
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real at(Real tau) const {
+        const auto phase = maths::portable::phasor(turns_per_second * tau);
+        return maths::fma(re, phase.cos, -im * phase.sin);
+    }
+};
+
+/// The difference of a word's two halves, with mean 0 and variance 1.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real triangular(std::uint32_t word) {
+    return Real(std::int32_t(word >> 16) - std::int32_t(word & 0xffff)) *
+           Real(std::numbers::sqrt2 * std::numbers::sqrt3 / 65536);
+}
+
+inline constexpr double greatest_triangular = 2.45;
+
+/// The betatron rotation, as three shears. They keep the area whatever their rounding, so that single precision does
+/// not blow an undamped beam up.
+template <class Real>
+LOCKSTEP_HOST_DEVICE void rotate(Real& position, Real& momentum, Real turns) {
+    const auto angle = maths::portable::phasor(turns);
+    const Real sign = angle.cos < 0 ? -1 : 1; // half a turn is split off, where the tangent would be large
+    const Real sine = sign * angle.sin;
+    const Real tangent = sine * maths::fast::reciprocal(1 + maths::abs(angle.cos));
+    const Real sheared = maths::fma(tangent, momentum, position);
+    const Real turned = maths::fma(-sine, sheared, momentum);
+    position = sign * maths::fma(tangent, turned, sheared);
+    momentum = sign * turned;
+}
+
+/// All that is the same for the particles of one bunch in one turn.
+template <class Real>
+class BunchPass {
+public:
+    LOCKSTEP_HOST_DEVICE BunchPass(const Machine& machine, int bunch)
+        : optics_(machine.optics_in<Real>()), key_(machine.key), forces_(machine.force<Real>(bunch, 0)),
+          row_(machine.row), last_node_(Real(machine.nodes - 1)), bucket_(machine.bucket_numbers[bunch]),
+          turn_(machine.clock->done + 1) {
+        const BunchPlan& plan = machine.plans[bunch];
+        const auto& origin = plan.origin;
+        kick_centre_ = Real(plan.kick_centre);
+        deposit_centre_ = Real(plan.deposit_centre);
+        origin_ = {Real(origin[0]), Real(origin[1]), Real(origin[2]),
+                   Real(origin[3]), Real(origin[4]), Real(origin[5])};
+        feedback_ = {Real(plan.feedback[0]), Real(plan.feedback[1]),
+                     Real(plan.feedback[2] - machine.optics.energy_loss)};
+        scale_ = {Real(plan.scale[0]), Real(plan.scale[1]), Real(plan.scale[2])};
+    }
+
+    /// `rf` is the sum of the cavities' kicks. A particle that is lost stays as it was then.
+    template <bool HasTransverseWakes>
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Particle<Real> after_turn(const Particle<Real>& before, Real rf,
+                                                                 std::uint32_t number) const {
+        Particle<Real> moved = before;
+        kick<HasTransverseWakes>(moved, rf);
+        radiate(moved, number);
+        advance_phases(moved);
+        moved.tau = maths::fma(optics_.slip, moved.delta, moved.tau);
+        const bool was_live = before.is_live();
+        return {was_live ? moved.x : before.x,
+                was_live ? moved.px : before.px,
+                was_live ? moved.y : before.y,
+                was_live ? moved.py : before.py,
+                was_live & !is_beyond_limits(moved) ? moved.tau : Real(lost),
+                was_live ? moved.delta : before.delta};
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE GridPlace<Real> deposit_place(Real tau) const {
+        return {tau - deposit_centre_, optics_.nodes_per_second, last_node_};
+    }
+
+    /// What a live particle gives its node and the next, of one kind of deposit. The two add up to the same for any
+    /// place.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE std::array<Fixed<Real>, 2> shares(const Particle<Real>& particle, int kind,
+                                                                         Real beyond) const {
+        const Real whole = scale_[kind] * (kind == 0 ? 1 : kind == 1 ? particle.x : particle.y);
+        const auto next = Fixed<Real>(maths::rint(whole * beyond));
+        return {Fixed<Real>(maths::rint(whole)) - next, next};
+    }
+
+    /// `sum(moment)` is where each is kept.
+    template <class Sum>
+    LOCKSTEP_HOST_DEVICE void add_moments(const Particle<Real>& particle, bool is_outside, const Sum& sum) const {
+        const bool is_live = particle.is_live();
+        const auto add = [&](int index, Real value, Real origin) {
+            const Real offset = is_live ? value - origin : 0;
+            sum(moment::sums + index) += offset;
+            sum(moment::squares + index) = maths::fma(offset, offset, sum(moment::squares + index));
+            return offset;
+        };
+        const auto add_plane = [&](int plane, Real position, Real momentum, Real position_origin,
+                                   Real momentum_origin) {
+            sum(moment::products + plane) +=
+                add(2 * plane, position, position_origin) * add(2 * plane + 1, momentum, momentum_origin);
+            const Real squared = is_live ? maths::fma(position, position, momentum * momentum) : 0;
+            sum(moment::greatest + plane) = maths::max(squared, sum(moment::greatest + plane));
+        };
+        sum(moment::live) += is_live ? 1 : 0;
+        sum(moment::outside) += is_live & is_outside ? 1 : 0;
+        add_plane(0, particle.x, particle.px, origin_.x, origin_.px);
+        add_plane(1, particle.y, particle.py, origin_.y, origin_.py);
+        add(axis::tau, particle.tau, origin_.tau);
+        add(axis::delta, particle.delta, origin_.delta);
+    }
+
+private:
+    template <bool HasTransverseWakes>
+    LOCKSTEP_HOST_DEVICE void kick(Particle<Real>& particle, Real rf) const {
+        const GridPlace<Real> place(particle.tau - kick_centre_, optics_.nodes_per_second, last_node_);
+        const auto force = [&](int part) { return place.read(forces_ + part * row_); };
+        particle.delta += rf + feedback_[z_plane] + force(component::longitudinal);
+        particle.px += feedback_[0];
+        particle.py += feedback_[1];
+        if constexpr (HasTransverseWakes) {
+            particle.px += maths::fma(force(component::quadrupole_x), particle.x, force(component::dipole_x));
+            particle.py += maths::fma(force(component::quadrupole_y), particle.y, force(component::dipole_y));
+        }
+    }
+
+    LOCKSTEP_HOST_DEVICE void radiate(Particle<Real>& particle, std::uint32_t number) const {
+        const PhiloxWords words = philox({number, bucket_, std::uint32_t(turn_), std::uint32_t(turn_ >> 32)}, key_);
+        const auto change = [&](int plane, Real momentum) {
+            return maths::fma(optics_.noise[plane], triangular<Real>(words[plane]), -optics_.damping[plane] * momentum);
+        };
+        particle.px += change(0, particle.px);
+        particle.py += change(1, particle.py);
+        particle.delta += change(z_plane, particle.delta);
+    }
+
+    LOCKSTEP_HOST_DEVICE void advance_phases(Particle<Real>& particle) const {
+        const Real action_x = maths::fma(particle.x, particle.x, particle.px * particle.px) / 2;
+        const Real action_y = maths::fma(particle.y, particle.y, particle.py * particle.py) / 2;
+        const auto tune = [&](int plane) {
+            const Real shift = maths::fma(optics_.detuning[plane], action_x, optics_.detuning[plane + 1] * action_y);
+            return optics_.tune[plane] + maths::fma(optics_.chromaticity[plane], particle.delta, shift);
+        };
+        rotate(particle.x, particle.px, tune(0));
+        rotate(particle.y, particle.py, tune(1));
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_beyond_limits(const Particle<Real>& particle) const {
+        const Real across = optics_.aperture[0] * particle.x * particle.x;
+        const Real up = optics_.aperture[1] * particle.y * particle.y;
+        const Real reach = optics_.is_ellipse ? across + up : maths::max(across, up);
+        return (reach > 1) | (maths::abs(particle.tau) > optics_.bucket);
+    }
+
+    const Optics<Real>& optics_;
+    const PhiloxKey& key_;
+    const Real* forces_;
+    int row_;
+    Real last_node_;
+    std::uint32_t bucket_;
+    std::int64_t turn_;
+    Real kick_centre_;
+    Real deposit_centre_;
+    Particle<Real> origin_;
+    std::array<Real, planes> feedback_;
+    std::array<Real, deposits> scale_;
+};
+
+/// The particles of one bunch.
+template <class Real>
+struct BunchArrays {
+    Real* first;
+    std::int64_t step; ///< from one coordinate to the next
+
+    LOCKSTEP_HOST_DEVICE BunchArrays(const Machine& machine, int bunch)
+        : first(machine.coordinate<Real>(0, bunch)), step(machine.bunches * machine.stride) {}
+
+    LOCKSTEP_HOST_DEVICE Particle<Real> operator[](std::int64_t index) const {
+        const Real* at = first + index;
+        return {at[0], at[step], at[2 * step], at[3 * step], at[4 * step], at[5 * step]};
+    }
+
+    LOCKSTEP_HOST_DEVICE void set(std::int64_t index, const Particle<Real>& particle) const {
+        Real* at = first + index;
+        at[0] = particle.x;
+        at[step] = particle.px;
+        at[2 * step] = particle.y;
+        at[3 * step] = particle.py;
+        at[4 * step] = particle.tau;
+        at[5 * step] = particle.delta;
+    }
+};
+
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real joined_moment(int index, Real a, Real b) {
+    return index >= moment::greatest ? maths::max(a, b) : a + b;
+}
+
+LOCKSTEP_HOST_DEVICE bool has_transverse_wakes(const Machine& machine) {
+    return machine.acts[1] || machine.acts[2] || machine.acts[3] || machine.acts[4];
+}
+
+/// The first thing of a turn, done by one thread.
+LOCKSTEP_HOST_DEVICE void begin_turn(Clock& clock) {
+    clock.turn = clock.done + 1;
+    clock.is_active = !clock.is_idle;
+}
+
+} // namespace lockstep::beams
