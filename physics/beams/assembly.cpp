@@ -36,7 +36,7 @@ Optics<Real> optics_of(const Setup& setup) {
     optics.bucket = Real(setup.ring.bucket);
     optics.energy_loss = Real(ring.energy_loss / setup.ring.volts);
     optics.nodes_per_second = Real(1 / setup.spacing);
-    optics.is_ellipse = given.aperture && given.aperture->is_ellipse;
+    optics.roundness = given.aperture && given.aperture->is_ellipse ? 1 : 0;
     return optics;
 }
 
@@ -72,6 +72,8 @@ void add_kernels(const Wakes& wakes, Stepper& stepper, Machine& machine) {
         const std::vector<double>& kernel = wakes.kernels[part];
         std::reverse_copy(kernel.begin(), kernel.end(), kernels.begin() + (2 * part + 1) * machine.row - machine.nodes);
         std::copy(wakes.table_kicks[part].begin(), wakes.table_kicks[part].end(), &table_kicks[part * reach]);
+        machine.acts_ahead |= !kernel.empty() && std::any_of(kernel.begin(), kernel.begin() + machine.nodes - 1,
+                                                             [](double kick) { return kick != 0; });
         const auto count_before = [&](int other, bool is_rigid) {
             return int(std::count_if(wakes.poles.begin(), wakes.poles.end(), [&](const WakePole& pole) {
                 return std::pair(pole.component, pole.is_rigid) < std::pair(other, is_rigid);
@@ -87,18 +89,22 @@ void add_kernels(const Wakes& wakes, Stepper& stepper, Machine& machine) {
 
 void add_poles(const Setup& setup, Stepper& stepper, Machine& machine) {
     std::vector<Pole> poles;
-    std::vector<Complex> node_factors(2 * std::size_t(machine.pole_count) * machine.row);
+    std::vector<Complex> node_factors;
     std::vector<Complex> gap_factors(std::size_t(machine.bunches) * machine.pole_count);
     std::vector<Complex> gap_sums(std::size_t(machine.bunches) * machine.cavity_count);
     for (const WakePole& pole : setup.wakes.poles) {
         const std::size_t index = poles.size();
         const Phasor steady =
             pole.component == component::longitudinal ? 1.0 / (1.0 - std::exp(pole.s * setup.ring.period)) : 0;
-        poles.push_back({plain(pole.s), plain(pole.c * pole.to_kick), plain(steady), pole.component, pole.cavity});
+        poles.push_back({plain(pole.s), plain(pole.c * pole.to_kick), plain(steady), pole.component, pole.cavity,
+                         machine.factor_rows});
+        const std::size_t first = node_factors.size();
+        machine.factor_rows += pole.is_rigid ? 0 : 2;
+        node_factors.resize(std::size_t(machine.factor_rows) * machine.row);
         for (int node = 0; node < machine.nodes && !pole.is_rigid; ++node) {
             const double tau = (node - (machine.nodes - 1) / 2.0) * setup.spacing;
-            node_factors[2 * index * machine.row + node] = plain(std::exp(pole.s * tau));
-            node_factors[(2 * index + 1) * machine.row + node] = plain(std::exp(-pole.s * tau));
+            node_factors[first + node] = plain(std::exp(pole.s * tau));
+            node_factors[first + machine.row + node] = plain(std::exp(-pole.s * tau));
         }
         for (std::size_t bunch = 0; bunch < setup.fill.buckets.size(); ++bunch) {
             const int gap = setup.fill.gap_after(bunch, machine.buckets);
@@ -161,7 +167,7 @@ void allocate_state(const Setup& setup, std::int64_t samples, Stepper& stepper, 
     machine.tile_moments = reals(bunches * machine.tiles * moment::count);
     machine.fixed_deposit = stepper.allocate<std::int64_t>(bunches * deposits * machine.row);
     machine.deposit = stepper.allocate<double>(bunches * deposits * machine.row);
-    machine.bunch_moments = stepper.allocate<double>(bunches * moment::count);
+    machine.bunch_moments = stepper.allocate<double>(bunches * most_tile_groups * moment::count);
     machine.sources = stepper.allocate<Complex>(bunches * machine.pole_count);
     machine.arriving = stepper.allocate<Complex>(bunches * machine.pole_count);
     machine.phasors = stepper.allocate<Complex>(machine.pole_count);

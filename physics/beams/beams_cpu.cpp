@@ -10,7 +10,7 @@ namespace lockstep::beams {
 namespace {
 
 constexpr int chunk = 256;    ///< particles that go through the loops of a turn together
-constexpr int sum_lanes = 16; ///< sums of each moment, side by side
+constexpr int sum_lanes = 64; ///< sums of each moment, side by side
 
 /// One tile of one bunch, in loops that vectorise. Only the deposit goes a particle at a time.
 template <class Real>
@@ -20,6 +20,10 @@ public:
         : machine_(machine), bunch_(bunch), pass_(machine, bunch), particles_(machine, bunch), grid_(grid) {}
 
     [[gnu::flatten]] void run(int tile, bool moves) {
+        const int lanes = int(std::min<std::int64_t>(sum_lanes, machine_.particles));
+        for (auto& sums : sums_) {
+            std::fill_n(sums.begin(), lanes, 0);
+        }
         const std::int64_t end = std::min(machine_.particles, std::int64_t(tile + 1) * machine_.tile);
         for (std::int64_t first = std::int64_t(tile) * machine_.tile; first < end; first += chunk) {
             const int count = int(std::min<std::int64_t>(chunk, end - first));
@@ -27,9 +31,12 @@ public:
                 has_transverse_wakes(machine_) ? move<true>(first, count) : move<false>(first, count);
             }
             add_moments(first, count);
-            deposit(first, count);
+            find_places(first, count);
+            deposit<0>(first, count);
+            deposit<1>(first, count);
+            deposit<2>(first, count);
         }
-        hand_over(tile, int(std::min<std::int64_t>(sum_lanes, machine_.particles)));
+        hand_over(tile, lanes);
     }
 
 private:
@@ -54,30 +61,44 @@ private:
     void add_moments(std::int64_t first, int count) {
         const BunchPass<Real> pass = pass_;
         const BunchArrays<Real> particles = particles_;
-        const auto add = [&](int start, int lanes) {
-            for_each_lane(0, lanes, [&](int lane) {
-                const Particle<Real> particle = particles[first + start + lane];
-                const GridPlace<Real> place = pass.deposit_place(particle.tau);
-                nodes_[start + lane] = place.node;
-                beyond_[start + lane] = place.beyond;
-                pass.add_moments(particle, place.is_outside, [&](int index) -> Real& { return sums_[index][lane]; });
-            });
-        };
         for (int start = 0; start < count; start += sum_lanes) {
-            count - start >= sum_lanes ? add(start, sum_lanes) : add(start, count - start);
+            for_each_lane(0, std::min(sum_lanes, count - start), [&](int lane) {
+                const Particle<Real> particle = particles[first + start + lane];
+                pass.add_moments(particle, pass.deposit_place(particle.tau).is_outside,
+                                 [&](int index) -> Real& { return sums_[index][lane]; });
+            });
         }
     }
 
+    void find_places(std::int64_t first, int count) {
+        const BunchPass<Real> pass = pass_;
+        const Real* tau = machine_.coordinate<Real>(axis::tau, bunch_) + first;
+        for_each_lane(0, count, [&](int lane) {
+            const GridPlace<Real> place = pass.deposit_place(tau[lane]);
+            nodes_[lane] = place.node;
+            beyond_[lane] = place.beyond;
+        });
+    }
+
+    template <int Kind>
     void deposit(std::int64_t first, int count) {
-        for (int kind = 0; kind < deposits; ++kind) {
-            Fixed<Real>* row = grid_.data() + kind * machine_.row;
-            for (int lane = 0; lane < (machine_.is_deposited(kind) ? count : 0); ++lane) {
-                if (const Particle<Real> particle = particles_[first + lane]; particle.is_live()) {
-                    const auto [own, next] = pass_.shares(particle, kind, beyond_[lane]);
-                    row[nodes_[lane]] += own;
-                    row[nodes_[lane] + 1] += next;
-                }
-            }
+        if (!machine_.is_deposited(Kind)) {
+            return;
+        }
+        const BunchPass<Real> pass = pass_;
+        const BunchArrays<Real> particles = particles_;
+        std::array<Fixed<Real>, chunk> own;
+        std::array<Fixed<Real>, chunk> next;
+        for_each_lane(0, count, [&](int lane) {
+            const auto shares = pass.shares(particles[first + lane], Kind, beyond_[lane]);
+            own[lane] = shares[0];
+            next[lane] = shares[1];
+        });
+        Fixed<Real>* row = grid_.data() + Kind * machine_.row;
+        for (int lane = 0; lane < count; ++lane) {
+            Fixed<Real>* node = row + nodes_[lane];
+            node[0] += own[lane];
+            node[1] += next[lane];
         }
     }
 
@@ -104,7 +125,7 @@ private:
     BunchPass<Real> pass_;
     BunchArrays<Real> particles_;
     std::vector<Fixed<Real>>& grid_;
-    std::array<std::array<Real, sum_lanes>, moment::count> sums_{};
+    std::array<std::array<Real, sum_lanes>, moment::count> sums_;
     std::array<int, chunk> nodes_;
     std::array<Real, chunk> beyond_;
 };
@@ -140,7 +161,7 @@ private:
     }
 
     void turn(const Machine& machine, bool moves) {
-        begin_turn(*machine.clock);
+        begin_turn(machine);
         const double stage_cost = 10 + machine.pole_count / 10.0 + machine.nodes * machine.nodes / 50.0;
         share(machine.bunches * machine.tiles, 10 + double(std::min<std::int64_t>(machine.tile, machine.particles)),
               [&](int job, int worker) {

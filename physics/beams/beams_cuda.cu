@@ -4,6 +4,7 @@
 #include "physics/beams/method/bunch_sums.hpp"
 #include "physics/beams/method/forces.hpp"
 #include "physics/beams/method/phasors.hpp"
+#include "physics/beams/staging.cuh"
 #include "physics/beams/stepper.hpp"
 
 namespace lockstep::beams {
@@ -57,8 +58,8 @@ template <class Real, bool Moves, bool HasTransverseWakes>
 __global__ __launch_bounds__(tile_threads,
                              sizeof(Real) == 4 ? 3 : 2) void track(const __grid_constant__ Machine machine) {
     extern __shared__ std::int64_t shared[];
-    if (blockIdx.x == 0 && threadIdx.x == 0) {
-        begin_turn(*machine.clock);
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1) { // which has the least else to do
+        begin_turn(machine);
     }
     const int bunch = blockIdx.x / machine.tiles;
     const BunchArrays<Real> particles(machine, bunch);
@@ -107,12 +108,8 @@ __global__ __launch_bounds__(tile_threads,
 
 enum Stage : int { sums = 1, phasors = 2, forces = 4, all_stages = 7 };
 
-/// A block for each bunch, or one for all poles. With one bunch, one block does all three stages.
 template <class Real, int Stages>
-__global__ __launch_bounds__(lone_bunch_threads) void settle(const __grid_constant__ Machine machine) {
-    if (!machine.clock->is_active) {
-        return;
-    }
+__device__ __forceinline__ void run_stages(const Machine& machine) {
     if constexpr ((Stages & sums) != 0) {
         sum_up_bunch<Real>(BlockCrew(), machine, blockIdx.x);
     }
@@ -121,6 +118,27 @@ __global__ __launch_bounds__(lone_bunch_threads) void settle(const __grid_consta
     }
     if constexpr ((Stages & forces) != 0) {
         set_forces<Real>(BlockCrew(), machine, blockIdx.x);
+    }
+}
+
+/// A block for each bunch, or one for all poles.
+template <class Real, int Stages>
+__global__ __launch_bounds__(lone_bunch_threads) void settle(const __grid_constant__ Machine machine) {
+    if (machine.clock->is_active) {
+        run_stages<Real, Stages>(machine);
+    }
+}
+
+/// With one bunch, one block does all three stages. They are a long chain of small steps, each of which would wait for
+/// global memory, so they work on copies in shared memory.
+template <class Real>
+__global__ __launch_bounds__(lone_bunch_threads) void settle_lone_bunch(const __grid_constant__ Machine original,
+                                                                        const __grid_constant__ Staging staging) {
+    extern __shared__ std::int64_t shared[];
+    const Machine& machine = staging.copy_in(original, shared);
+    if (machine.clock->is_active) {
+        run_stages<Real, all_stages>(machine);
+        staging.copy_out(shared);
     }
 }
 
@@ -135,7 +153,10 @@ public:
         return int(std::bit_floor(unsigned(std::clamp<double>(even_share, 2 * tile_threads, largest_tile))));
     }
 
-    void start(const Machine& machine) override { turn(machine, track<Real, false, false>); }
+    void start(const Machine& machine) override {
+        staging_ = Staging(machine, sizeof(Real), backend_.shared_memory_per_block() - 1024);
+        turn(machine, track<Real, false, false>);
+    }
 
     void run(const Machine& machine, std::int64_t turns) override {
         backend_.repeat(maths::parts_to_cover<std::int64_t>(turns, turns_per_graph), nullptr, [&] {
@@ -154,13 +175,16 @@ private:
         const auto bunches = unsigned(machine.bunches);
         backend_.launch(pass, {bunches * machine.tiles, threads, bytes}, machine);
         if (bunches == 1) {
-            return backend_.launch(settle<Real, all_stages>, {1, lone_bunch_threads}, machine);
+            return backend_.launch(settle_lone_bunch<Real>, {1, lone_bunch_threads, staging_.bytes()}, machine,
+                                   staging_);
         }
         const unsigned crew = machine.is_point() ? 64 : 128;
         backend_.launch(settle<Real, sums>, {bunches, crew}, machine);
         backend_.launch(settle<Real, phasors>, {1, 256}, machine);
         backend_.launch(settle<Real, forces>, {bunches, crew}, machine);
     }
+
+    Staging staging_;
 };
 
 } // namespace

@@ -90,7 +90,7 @@ Type<RadiationSettings> radiation_keys() {
         .help("[x, y, z], of amplitudes.");
     keys.add("emittance", &Own::emittance, pair_of(quantity(units::length, not_negative)))
         .help("[x, y] in equilibrium; geometric, rms.");
-    keys.add("energy_spread", &Own::energy_spread, quantity(units::none, {0, 1, true})).help("In equilibrium; rms.");
+    keys.add("energy_spread", &Own::energy_spread, quantity(units::none, {1e-12, 1})).help("In equilibrium; rms.");
     return keys.section();
 }
 
@@ -102,7 +102,7 @@ Type<CavitySettings> cavity_keys() {
             .otherwise("1")
             .help("Its frequency over that of the buckets.");
         if (has_set_point) {
-            keys.add("voltage", &Own::voltage, quantity(units::voltage, positive))
+            keys.add("voltage", &Own::voltage, quantity(units::voltage, not_negative))
                 .help("V of the gain V cos(k w tau + phase), where a positive tau is late.");
             keys.add("phase", &Own::phase, or_word("auto", quantity(units::angle)))
                 .otherwise("auto")
@@ -279,7 +279,7 @@ Type<BeamSettings> beam_keys() {
         .help("Macroparticles. With 1, each bunch is a point.");
     keys.add("emittance", &Own::emittance, pair_of(quantity(units::length, not_negative)))
         .help("[x, y] at the start; by default that of radiation.");
-    keys.add("energy_spread", &Own::energy_spread, quantity(units::none, {0, 1, true}))
+    keys.add("energy_spread", &Own::energy_spread, quantity(units::none, {1e-12, 1}))
         .help("At the start; by default that of radiation.");
     keys.add("fill", &Own::fill, fill_keys())
         .otherwise("{}")

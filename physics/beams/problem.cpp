@@ -27,11 +27,12 @@ public:
         const auto particles = double(settings_.beam.particles_per_bunch);
         const double bunches = likely_bunches();
         const double beam = bunches * particles * double(axis::count * bytes_of(run.precision));
-        const double stepping = beam + bunches * (100 * double(settings_.slice_count) + 10'000) + table_bytes() + 40e6;
+        const double stepping = beam + bunches * (100 * double(settings_.slice_count) + 10'000) + table_bytes() +
+                                pickup_bytes(bunches) + 40e6;
         const double history = history_bytes(run, bunches);
         // While the bunches are drawn, each thread holds one in double precision.
-        const double host =
-            std::max(beam / 3, std::min(bunches, 16.0) * particles * 64) + 4 * history + 2 * table_bytes();
+        const double host = std::max(beam / 3, std::min(bunches, 16.0) * particles * 64) + 4 * history +
+                            2 * table_bytes() + pickup_bytes(bunches);
         return backend == Backend::cpu ? Memory{host + stepping, 0, beam + history}
                                        : Memory{host, stepping, beam + history};
     }
@@ -84,6 +85,14 @@ private:
             turns = std::max(turns, double(wake.value.memory));
         }
         return turns * double(settings_.ring.harmonic_number) * double(component::count * sizeof(double));
+    }
+
+    [[nodiscard]] double pickup_bytes(double bunches) const {
+        double turns = table_bytes() / double(settings_.ring.harmonic_number * component::count * sizeof(double));
+        for (const auto& [name, feedback] : settings_.feedback) {
+            turns = std::max(turns, double(feedback.delay + feedback.taps.size()));
+        }
+        return turns * bunches * sizeof(Pickup);
     }
 
     [[nodiscard]] double history_bytes(const RunSettings& run, double bunches) const {

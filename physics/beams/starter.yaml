@@ -23,10 +23,12 @@ model:
   wakes:                                     # or resonator, wake_table, impedance_table
     pipe: {type: resistive_wall, length: 528 m, radius: 11 mm, conductivity: 5.8e7 S/m}
   feedback:
-    horizontal: {type: damper, plane: x, damping_time: 1 ms}
+    horizontal: {type: damper, plane: x, damping_time: 4 ms}
   beam:
     current: = current
     fill: {type: uniform, spacing: 22}
     particles_per_bunch: 2000                # with 1, each bunch is a point
-    offset:
+    offset:                                  # a rate can only be fitted in a plane that moves
+      x: {amplitude: 100 um, mode: 5}
       y: {amplitude: 50 um, mode: 7}
+      z: {amplitude: 10 ps}

@@ -16,6 +16,7 @@ CASES = {
     "josephson/shapiro_map": ["model.scan.signals.microwave.amplitude=[0, 50 uA, 100 uA]"],
     "josephson/fast_ramp": ["model.trajectories=200"],
     "neurons/cortical_spiral": ["time.end=10 ms"],
+    "beams/passive_cavity_gap": ["time.steps=20", "model.analysis.from=0"],
 }
 
 

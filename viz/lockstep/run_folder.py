@@ -92,8 +92,8 @@ class Run(Folder):
         places: Array = Field(self._stored, "/axes/fields/positions")[:]
         return places
 
-    def _tables(self, kind: str, group: str) -> Group[Table]:
-        columns = columns_by_table(self._names(group))
+    def _tables(self, kind: str, group: str, only: str = "") -> Group[Table]:
+        columns = columns_by_table([only + name for name in self._names(group + only)])
 
         def read(table: str) -> Table:
             return Table("column", columns[table], lambda name: Field(self._stored, f"{group}{table}/{name}")[:])
@@ -102,7 +102,7 @@ class Run(Folder):
 
     @cached_property
     def tables(self) -> Group[Table]:
-        return self._tables("table", "/tables/")
+        return self._tables("table", "/", "bunches/") if self.physics == "beams" else self._tables("table", "/tables/")
 
     @cached_property
     def synapses(self) -> Group[Table]:

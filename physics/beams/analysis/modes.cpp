@@ -125,10 +125,15 @@ void report_modes(const std::vector<Sample>& window, int plane, const Setup& set
         sink.result(prefix + "growth_rate", growth.slope / setup.ring.period);
         sink.result(prefix + "tune", setup.tune_of(plane) - phase.slope / (2 * maths::pi));
     }
-    if (growth.stray > 0.1 && (spectrum.values[largest] > 5 * shot_noise || setup.settings.beam.offset[plane])) {
-        sink.warning(fmt::format("{}growth_rate: ln |A| strays from its line by {:.2g} rms, so the motion is no clean "
-                                 "exponential; look at the series, and move the window",
-                                 prefix, growth.stray));
+    if (const auto& offset = setup.settings.beam.offset[plane]; !moves && offset && offset->amplitude != 0) {
+        sink.warning(prefix +
+                     "growth_rate: in the window the motion is under the rounding of the numbers, so it is given as 0");
+    } else if (growth.stray > 0.1) {
+        sink.warning(fmt::format(
+            "{}growth_rate: ln |A| strays from its line by {:.2g} rms; {}", prefix, growth.stray,
+            spectrum.values[largest] < 5 * shot_noise
+                ? "the motion is only the noise of the particles, so to measure a rate, give this plane an offset"
+                : "the motion is no clean exponential, so look at the series, and move the window"));
     }
     sink.curve(prefix + "spectrum", std::move(spectrum));
 }

@@ -12,17 +12,25 @@ bool has_beam(const Sample& sample) {
                        [](const Bunch& bunch) { return bunch.charge > 0; });
 }
 
-std::vector<Sample> window_of(const History& history, std::int64_t last_turn, const Setup& setup) {
+/// If the beam is lost before the window, that is the second half of its life.
+std::vector<Sample> window_of(const History& history, const Sample& last, const Setup& setup) {
     const Settings& given = setup.settings;
     const std::int64_t to =
-        std::min(last_turn, given.analysis_to ? setup.ring.turns_in(*given.analysis_to) : last_turn);
-    const std::int64_t from = given.analysis_from ? setup.ring.turns_in(*given.analysis_from) : (to + 1) / 2;
-    std::vector<Sample> window;
-    for (std::int64_t index = maths::parts_to_cover(from, setup.sample_every); index <= to / setup.sample_every;
-         ++index) {
-        if (has_beam(history[index])) {
-            window.push_back(history[index]);
+        std::min(last.turn, given.analysis_to ? setup.ring.turns_in(*given.analysis_to) : last.turn);
+    const auto samples_from = [&](std::int64_t turn) {
+        std::vector<Sample> samples;
+        for (std::int64_t index = maths::parts_to_cover(turn, setup.sample_every); index <= to / setup.sample_every;
+             ++index) {
+            if (has_beam(history[index])) {
+                samples.push_back(history[index]);
+            }
         }
+        return samples;
+    };
+    std::vector<Sample> window =
+        samples_from(given.analysis_from ? setup.ring.turns_in(*given.analysis_from) : (to + 1) / 2);
+    for (const std::int64_t from : {(to + 1) / 2, std::int64_t(0)}) {
+        window = window.size() < 2 && !has_beam(last) ? samples_from(from) : window;
     }
     return window;
 }
@@ -120,9 +128,11 @@ void report(const History& history, const Sample& last, const Setup& setup, Sink
     sink.result("synchrotron_tune", setup.synchrotron_tune);
     sink.result("natural_bunch_length", setup.natural_length);
     if (!has_beam(last)) {
-        sink.warning(fmt::format("the whole beam is lost in turn {}, so the run ends there", last.turn));
+        sink.warning(fmt::format(
+            "the whole beam is lost in turn {}, so the run ends there, and the results are of the turns before",
+            last.turn));
     }
-    const std::vector<Sample> window = window_of(history, last.turn, setup);
+    const std::vector<Sample> window = window_of(history, last, setup);
     if (window.empty()) {
         return sink.warning("model.analysis: the window holds no sample with beam, so most results are left out");
     }

@@ -25,24 +25,22 @@ LOCKSTEP_HOST_DEVICE Bunch bunch_from(const double* sums, const BunchPlan& plan,
     return bunch;
 }
 
-/// Several tiles are fetched before the first is added, and they are added in order.
+/// One moment of every so many tiles. Several are fetched before the first is added.
 template <class Real>
-LOCKSTEP_HOST_DEVICE double sum_over_tiles(const Machine& machine, int bunch, int index) {
-    constexpr int ahead = 16;
+LOCKSTEP_HOST_DEVICE double sum_over_tiles(const Machine& machine, int bunch, int index, int group, int groups) {
+    constexpr int ahead = 8;
     const auto* tiles = static_cast<const Moments<Real>*>(machine.tile_moments) + std::int64_t(bunch) * machine.tiles;
     double sum = 0;
-    for (int first = 0; first < machine.tiles; first += ahead) {
-        std::array<Real, ahead> values;
+    double greatest = 0;
+    for (int first = group; first < machine.tiles; first += ahead * groups) {
         LOCKSTEP_UNROLL
         for (int next = 0; next < ahead; ++next) {
-            values[next] = first + next < machine.tiles ? tiles[first + next][index] : 0;
-        }
-        LOCKSTEP_UNROLL
-        for (int next = 0; next < ahead; ++next) {
-            sum = joined_moment<double>(index, sum, values[next]);
+            const double value = first + next * groups < machine.tiles ? tiles[first + next * groups][index] : 0;
+            sum += value;
+            greatest = maths::max(greatest, value);
         }
     }
-    return sum;
+    return index >= moment::greatest ? greatest : sum;
 }
 
 LOCKSTEP_HOST_DEVICE double total_deposit(const Bunch& bunch, int kind) {
@@ -51,7 +49,7 @@ LOCKSTEP_HOST_DEVICE double total_deposit(const Bunch& bunch, int kind) {
 
 LOCKSTEP_HOST_DEVICE void take_stock(const Machine& machine, int index) {
     BunchPlan& plan = machine.plans[index];
-    const double* sums = machine.bunch_moments + std::int64_t(index) * moment::count;
+    const double* sums = machine.bunch_moments + std::int64_t(index) * most_tile_groups * moment::count;
     const Bunch bunch = bunch_from(sums, plan, machine.latest[index], machine.is_point());
     machine.latest[index] = bunch;
     machine.pickup(0, index) = {bunch.charge, {bunch.mean[axis::x], bunch.mean[axis::y], bunch.mean[axis::tau]}};
@@ -60,7 +58,7 @@ LOCKSTEP_HOST_DEVICE void take_stock(const Machine& machine, int index) {
     for (int kind = 0; kind < deposits && machine.is_point(); ++kind) {
         machine.deposit[machine.deposit_at(index, kind)] = total_deposit(bunch, kind);
     }
-    if (const std::int64_t slot = machine.sample_slot(); slot >= 0) {
+    if (const std::int64_t slot = machine.clock->sample_slot; slot >= 0) {
         machine.sampled_bunches[slot * machine.bunches + index] = bunch;
     }
 }
@@ -73,7 +71,7 @@ LOCKSTEP_HOST_DEVICE Complex source_of(const Machine& machine, int bunch, int in
         return {total_deposit(machine.latest[bunch], kind), 0};
     }
     const double* deposit = machine.deposit + machine.deposit_at(bunch, kind);
-    const Complex* factors = machine.node_factors + (2 * index + 1) * machine.row;
+    const Complex* factors = machine.node_factors + (pole.factors + 1) * machine.row;
     Complex sum;
     for (int first = 0; first < machine.nodes; first += 8) {
         LOCKSTEP_UNROLL
@@ -88,17 +86,25 @@ template <class Real, class Crew>
 LOCKSTEP_HOST_DEVICE void sum_up_bunch(const Crew& crew, const Machine& machine, int bunch) {
     const BunchPlan& plan = machine.plans[bunch];
     const int nodes = machine.is_point() ? 0 : deposits * machine.row;
-    constexpr int first_node = 32; // a warp of its own sums the tiles
-    crew.each(machine.is_point() ? moment::count : first_node + nodes, [&](int job) {
-        if (job < moment::count) {
-            machine.bunch_moments[std::int64_t(bunch) * moment::count + job] =
-                sum_over_tiles<Real>(machine, bunch, job);
-        } else if (job >= first_node) {
+    const int groups = maths::min(most_tile_groups, maths::parts_to_cover(machine.tiles, 4));
+    const int first_node = groups * moment::count;
+    double* sums = machine.bunch_moments + std::int64_t(bunch) * most_tile_groups * moment::count;
+    crew.each(first_node + nodes, [&](int job) {
+        if (job < first_node) {
+            sums[job] = sum_over_tiles<Real>(machine, bunch, job % moment::count, job / moment::count, groups);
+        } else {
             const std::int64_t place = machine.deposit_at(bunch, 0) + job - first_node;
             machine.deposit[place] = double(machine.fixed_deposit[place]) *
                                      (plan.particle_charge / plan.scale[(job - first_node) / machine.row]);
             machine.fixed_deposit[place] = 0;
         }
+    });
+    crew.each(groups > 1 ? moment::count : 0, [&](int index) {
+        double sum = sums[index];
+        for (int group = 1; group < groups; ++group) {
+            sum = joined_moment(index, sum, sums[group * moment::count + index]);
+        }
+        sums[index] = sum;
     });
     crew.each(1, [&](int) { take_stock(machine, bunch); });
     crew.each(machine.pole_count, [&](int pole) {

@@ -10,7 +10,8 @@ LOCKSTEP_HOST_DEVICE double own_force(const Machine& machine, int bunch, int par
     const double* deposit = machine.deposit + machine.deposit_at(bunch, deposit_for(part));
     const double* kernel = machine.kernels + (2 * part + 1) * machine.row - 1 - node;
     std::array<double, 8> sums{};
-    for (int first = 0; first < machine.nodes; first += 8) {
+    const int sources = machine.acts_ahead ? machine.nodes : node + 1;
+    for (int first = 0; first < sources; first += 8) {
         LOCKSTEP_UNROLL
         for (int lane = 0; lane < 8; ++lane) {
             sums[lane] = maths::fma(deposit[first + lane], kernel[first + lane], sums[lane]);
@@ -116,7 +117,7 @@ LOCKSTEP_HOST_DEVICE double force_at(const Machine& machine, int bunch, int part
     const Complex* arriving = machine.arriving + std::int64_t(bunch) * machine.pole_count;
     double force = own_force(machine, bunch, part, node) + machine.plans[bunch].rigid[part];
     for (int pole = machine.pole_ranges[part].first; pole < machine.pole_ranges[part].first_rigid; ++pole) {
-        force += (arriving[pole] * machine.node_factors[2 * pole * machine.row + node]).re;
+        force += (arriving[pole] * machine.node_factors[machine.poles[pole].factors * machine.row + node]).re;
     }
     return force;
 }
@@ -138,7 +139,7 @@ LOCKSTEP_HOST_DEVICE void set_forces(const Crew& crew, const Machine& machine, i
     if (bunch != 0) {
         return;
     }
-    if (const std::int64_t slot = machine.sample_slot(); slot >= 0) {
+    if (const std::int64_t slot = machine.clock->sample_slot; slot >= 0) {
         double* profile = machine.sampled_profiles + slot * machine.profile_length();
         crew.each(machine.profile_length(), [&](int job) {
             profile[job] = job == 0 ? machine.plans[0].kick_centre

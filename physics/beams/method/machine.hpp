@@ -36,6 +36,7 @@ struct Pole {
     Complex steady; ///< 1 / (1 - exp(s T0)) if it starts in its steady state, and else 0
     int component = 0;
     int cavity = -1;
+    int factors = 0; ///< the row of its `node_factors`, if it varies along a bunch
 };
 
 /// The poles of a component: first those that vary along a bunch, and from `first_rigid` those that do not.
@@ -105,13 +106,18 @@ enum : int {
 };
 } // namespace moment
 
+/// The tiles of a bunch are summed in up to so many groups side by side.
+inline constexpr int most_tile_groups = 7;
+
 template <class Real>
 using Moments = std::array<Real, moment::count>;
 
-/// The particles' pass writes the first pair, and the last stage of a turn the second, so that no stage reads what it
+/// The particles' pass writes the first four, and the last stage of a turn the next two, so that no stage reads what it
 /// writes.
 struct Clock {
-    std::int64_t turn = 0; ///< under way; 0 is the initial beam
+    std::int64_t turn = 0;        ///< under way; 0 is the initial beam
+    std::int64_t sample_slot = 0; ///< its place in the buffers; negative if it is not sampled
+    int pickup_slot = 0;
     bool is_active = false;
     std::int64_t done = -1;
     bool is_idle = false;
@@ -135,7 +141,7 @@ struct Optics {
     Real bucket = 0;                    ///< Tb
     Real energy_loss = 0;               ///< over E'
     Real nodes_per_second = 0;
-    bool is_ellipse = false;
+    Real roundness = 0; ///< 1 for an ellipse and 0 for a rectangle; with a bool, GCC does not vectorise the turn
 };
 
 struct Machine {
@@ -155,18 +161,20 @@ struct Machine {
     int tile = 0;  ///< particles
     int tiles = 0; ///< of a bunch
     int pole_count = 0;
+    int factor_rows = 0;
     int cavity_count = 0;
     int feedback_count = 0;
     int memory = 0;  ///< turns, of the tables
     int history = 1; ///< turns that the pickups hold
     std::array<bool, component::count> acts{};
+    bool acts_ahead = false; ///< whether any kernel has negative lags
     std::array<PoleRange, component::count> pole_ranges{};
 
     const std::int32_t* bucket_numbers = nullptr;
     const double* kernels = nullptr;     ///< by [component][row - 1 - lag]
     const double* table_kicks = nullptr; ///< by [component][buckets apart]
     const Pole* poles = nullptr;
-    const Complex* node_factors = nullptr; ///< exp(s tau) and exp(-s tau) from the centre, by [pole][sign][node]
+    const Complex* node_factors = nullptr; ///< exp(s tau) and exp(-s tau) from the centre, a row of each
     const Complex* gap_factors = nullptr;  ///< exp(s t) to the next bunch, by [bunch][pole]
     const Complex* gap_sums = nullptr;     ///< of exp(s t) over the empty buckets until then, by [bunch][cavity]
     const Feedback* feedback = nullptr;
@@ -176,10 +184,10 @@ struct Machine {
     void* tile_moments = nullptr;
     std::int64_t* fixed_deposit = nullptr; ///< by [bunch][deposit][node], as is the next
     double* deposit = nullptr;
-    double* bunch_moments = nullptr;
-    Complex* sources = nullptr;  ///< S, by [bunch][pole], as is the next
-    Complex* arriving = nullptr; ///< U
-    Complex* phasors = nullptr;  ///< at the first bunch of the coming turn
+    double* bunch_moments = nullptr; ///< by [bunch][group][moment]; the first group ends up with the sums of all
+    Complex* sources = nullptr;      ///< S, by [bunch][pole], as is the next
+    Complex* arriving = nullptr;     ///< U
+    Complex* phasors = nullptr;      ///< at the first bunch of the coming turn
     Cavity* cavities = nullptr;
     Bunch* latest = nullptr;
     BunchPlan* plans = nullptr;
@@ -219,14 +227,10 @@ struct Machine {
     }
     [[nodiscard]] LOCKSTEP_HOST_DEVICE int profile_length() const { return 1 + 2 * nodes; }
 
-    /// The place of this turn's sample in the buffers, or a negative number.
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE std::int64_t sample_slot() const {
-        return clock->turn % sample_every == 0 ? clock->turn / sample_every - clock->first_sample : -1;
-    }
-
     /// Before turn 0, the slots that have not been written yet hold the initial charges and no offsets.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Pickup& pickup(int turns_back, int bunch) const {
-        return pickups[(clock->turn + history - turns_back) % history * bunches + bunch];
+        const int slot = clock->pickup_slot - turns_back;
+        return pickups[std::int64_t(slot < 0 ? slot + history : slot) * bunches + bunch];
     }
 };
 

@@ -74,7 +74,7 @@ LOCKSTEP_HOST_DEVICE void advance_phasors(const Crew& crew, const Machine& machi
     const double charge = machine.bunches == 1
                               ? charge_or_nan(0)
                               : crew.combine(machine.bunches, charge_or_nan, [](double a, double b) { return a + b; });
-    const std::int64_t slot = machine.sample_slot();
+    const std::int64_t slot = machine.clock->sample_slot;
     crew.each(machine.cavity_count, [&](int cavity) {
         if (slot >= 0) {
             machine.sampled_voltages[slot * machine.cavity_count + cavity] = machine.cavities[cavity].total;

@@ -123,13 +123,14 @@ public:
         return {tau - deposit_centre_, optics_.nodes_per_second, last_node_};
     }
 
-    /// What a live particle gives its node and the next, of one kind of deposit. The two add up to the same for any
+    /// What a particle gives its node and the next, of one kind of deposit. The two add up to the same for any
     /// place.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE std::array<Fixed<Real>, 2> shares(const Particle<Real>& particle, int kind,
                                                                          Real beyond) const {
-        const Real whole = scale_[kind] * (kind == 0 ? 1 : kind == 1 ? particle.x : particle.y);
-        const auto next = Fixed<Real>(maths::rint(whole * beyond));
-        return {Fixed<Real>(maths::rint(whole)) - next, next};
+        const Real carried = kind == 0 ? 1 : kind == 1 ? particle.x : particle.y;
+        const Real whole = scale_[kind] * (particle.is_live() ? carried : 0);
+        const Real next = maths::rint(whole * beyond);
+        return {Fixed<Real>(maths::rint(whole) - next), Fixed<Real>(next)};
     }
 
     /// `sum(moment)` is where each is kept.
@@ -195,7 +196,7 @@ private:
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_beyond_limits(const Particle<Real>& particle) const {
         const Real across = optics_.aperture[0] * particle.x * particle.x;
         const Real up = optics_.aperture[1] * particle.y * particle.y;
-        const Real reach = optics_.is_ellipse ? across + up : maths::max(across, up);
+        const Real reach = maths::fma(optics_.roundness, maths::min(across, up), maths::max(across, up));
         return (reach > 1) | (maths::abs(particle.tau) > optics_.bucket);
     }
 
@@ -248,8 +249,12 @@ LOCKSTEP_HOST_DEVICE bool has_transverse_wakes(const Machine& machine) {
 }
 
 /// The first thing of a turn, done by one thread.
-LOCKSTEP_HOST_DEVICE void begin_turn(Clock& clock) {
-    clock.turn = clock.done + 1;
+LOCKSTEP_HOST_DEVICE void begin_turn(const Machine& machine) {
+    Clock& clock = *machine.clock;
+    const std::int64_t turn = clock.done + 1;
+    clock.turn = turn;
+    clock.sample_slot = turn % machine.sample_every == 0 ? turn / machine.sample_every - clock.first_sample : -1;
+    clock.pickup_slot = int(turn % machine.history);
     clock.is_active = !clock.is_idle;
 }
 

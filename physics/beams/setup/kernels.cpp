@@ -71,6 +71,9 @@ void add_impedance_table(const WakeTable& table, int part, Grid grid, std::vecto
     const std::vector<double>& frequencies = table.abscissae;
     const std::vector<double> breaks = breaks_of(frequencies, 0, 0.5 / grid.spacing, 16 * grid.nodes);
     for (std::size_t index = 1; index < breaks.size() && breaks[index] <= frequencies.back(); ++index) {
+        if (breaks[index - 1] < frequencies.front()) {
+            continue;
+        }
         for_gauss_points(breaks[index - 1], breaks[index], [&](double frequency, double weight) {
             const Phasor impedance(interpolate(frequencies, table.real[part], frequency),
                                    interpolate(frequencies, table.imaginary[part], frequency));

@@ -127,7 +127,9 @@ StartDensity::StartDensity(const Settings& settings, const Ring& ring, const std
     if (at_edges == 1) {
         throw InputError(
             "the voltage forms no well within a quarter of a bucket of tau = 0",
-            fmt::format("the main phase should be between 0 and {}180 deg, or auto", ring.slip > 0 ? "" : "-"));
+            fmt::format(
+                "the main phase should be between 0 and {}180 deg, or auto, and the voltage well above the energy loss",
+                ring.slip > 0 ? "" : "-"));
     }
     shares_.assign(points, 0);
     double squares = 0;

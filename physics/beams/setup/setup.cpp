@@ -24,6 +24,10 @@ void prepare_clock(Setup& setup, Reading& reading) {
         reading.error("model.analysis.from", "the window starts after its end");
     } else if (from > setup.end) {
         reading.warn("model.analysis.from", "the run is over by then, so it gives few results");
+    } else if (const std::int64_t last = std::min(to, setup.end);
+               last / setup.sample_every * setup.sample_every < (given.analysis_from ? from : (last + 1) / 2)) {
+        reading.warn("model.analysis",
+                     "the window holds no sample, so the run gives few results; lower output.series.every");
     }
 }
 
@@ -61,6 +65,11 @@ void prepare_rf(Setup& setup, Reading& reading) {
             setup.synchrotron_tune = synchrotron_tune_of(given, setup.ring, setup.set_points);
         })) {
         return;
+    }
+    const auto is_main = [](const auto& cavity) { return cavity.value.type != CavitySettings::Type::passive; };
+    if (std::find_if(given.rf.begin(), given.rf.end(), is_main)->value.harmonic > 2) {
+        reading.warn("model.rf", "the main cavity has several wells in half a bucket, and a bunch may start spread "
+                                 "over them; raise harmonic_number in place of its harmonic");
     }
     if (setup.density.at_edges > 0.01 && setup.particles() > 1) {
         reading.warn(

@@ -63,8 +63,8 @@ public:
                                     ? *cavity.detuning
                                     : -harmonic * cavity.shunt_impedance / cavity.quality_factor *
                                           setup_.settings.beam.current * set_point.imag() / std::norm(set_point);
-        if (harmonic + detuning <= 0) {
-            return reading_.error("model.rf." + name + ".detuning", "it takes the resonance below zero");
+        if (!(harmonic + detuning > 0)) {
+            return reading_.error("model.rf." + name + ".detuning", "it leaves no resonance above zero");
         }
         begin("model.rf." + name, {});
         add_resonator(harmonic + detuning, cavity.shunt_impedance, cavity.quality_factor, component::longitudinal,
@@ -161,6 +161,10 @@ private:
             reading_.warn(path_, "it acts within a bunch only, and the bunches are points, so it does nothing");
         } else if (is_impedance) {
             warn_if_coarse(table, 1 / width, 0.5 / grid_.spacing, units::frequency);
+            if (table.abscissae.front() > 0.01 / width) {
+                reading_.warn(path_, "the table starts at " + readable(table.abscissae.front(), units::frequency) +
+                                         ", and is taken as zero below that");
+            }
         } else {
             warn_if_coarse(table, grid_.spacing, std::max(width, double(wake.memory) * setup_.ring.period),
                            units::time);

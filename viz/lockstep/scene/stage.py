@@ -245,6 +245,27 @@ class Stage(Frames):
         size = min(max(math.ceil(pixels if is_flat else pixels / 1.5), 2), 24)
         configure(display, Representation="Points", PointSize=size, Ambient=1, Diffuse=0)
 
+    def show_scatter(self, across: str, up: str, name: str) -> None:
+        """Points at the values of two of their fields, coloured by a third."""
+        self.bounds = [self.limits_of(across), self.limits_of(up), (0, 0)]
+        self.axes = [(axis, self.units[axis]) for axis in (across, up)]
+        stretch = [size / (high - low) for size, (low, high) in zip((1.42, 1), self.bounds)]
+        self.open_view(stretch)
+        place = f'"{across}" * {stretch[0]} * iHat + "{up}" * {stretch[1]} * jHat'
+        placed = simple.Calculator(Input=self.source, CoordinateResults=1, Function=place)
+        configure(placed, ReplaceInvalidResults=1, ReplacementValue=1e6)  # a point with no value goes out of sight
+        count = self.source.GetDataInformation().GetNumberOfPoints()
+        size = 2 if count > 10_000 else 4 if count > 1000 else 10
+        configure(
+            self.colour(placed, name, self.limits_of(name)),
+            Representation="Points",
+            PointSize=size,
+            Ambient=1,
+            Diffuse=0,
+        )
+        self.annotate()
+        self.look_at([sum(ends) / 2 * factor for ends, factor in zip(self.bounds, (*stretch, 1))], 1.42, 1)
+
     def go_to(self, time: float) -> None:
         animation = simple.GetAnimationScene()
         animation.UpdateAnimationUsingDataTimeSteps()
