@@ -27,8 +27,10 @@ LOCKSTEP_OUT_OF_LINE double draw_poisson(double mean, std::array<std::uint32_t, 
     if (mean < 10) {
         double left = unit_interval(philox({0, item[0], item[1], item[2]}, key)[0]);
         double count = 0;
-        for (double chance = maths::portable::exp(-mean); left > chance; chance *= mean / ++count) {
+        double chance = maths::portable::exp(-mean);
+        while (left > chance) {
             left -= chance;
+            chance *= mean / ++count;
         }
         return count;
     }

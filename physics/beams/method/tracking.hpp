@@ -115,7 +115,7 @@ public:
                 was_live ? moved.px : before.px,
                 was_live ? moved.y : before.y,
                 was_live ? moved.py : before.py,
-                was_live & !is_beyond_limits(moved) ? moved.tau : Real(lost),
+                (was_live & !is_beyond_limits(moved)) ? moved.tau : Real(lost),
                 was_live ? moved.delta : before.delta};
     }
 
@@ -151,7 +151,7 @@ public:
             sum(moment::greatest + plane) = maths::max(squared, sum(moment::greatest + plane));
         };
         sum(moment::live) += is_live ? 1 : 0;
-        sum(moment::outside) += is_live & is_outside ? 1 : 0;
+        sum(moment::outside) += (is_live & is_outside) ? 1 : 0;
         add_plane(0, particle.x, particle.px, origin_.x, origin_.px);
         add_plane(1, particle.y, particle.py, origin_.y, origin_.py);
         add(axis::tau, particle.tau, origin_.tau);

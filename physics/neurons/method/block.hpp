@@ -26,7 +26,7 @@ struct NeuronLanes {
 
     /// The greatest of `value(lane)`.
     template <class Value>
-    LOCKSTEP_HOST_DEVICE std::uint32_t greatest(const Value& value) const {
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE std::uint32_t greatest(const Value& value) const {
         std::uint32_t found = 0;
         for (int lane = 0; lane < (Width == 1 ? 1 : count); ++lane) {
             found = maths::max(found, std::uint32_t(value(lane)));

@@ -1,4 +1,4 @@
-"""Beams: the first bunch in its phase space, its profile, the train, the centroids' motion and its modes."""
+"""Beams: the phase space, the profile of the first bunch, the train, the centroids' motion and its modes."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def phase_space(run: Run) -> Iterator[Picture]:
         return np.asarray(np.histogram2d(delta[frame], tau[frame], edges)[0])
 
     y, x = (Array((ends[1:] + ends[:-1]) / 2, field.name, field.unit) for ends, field in zip(edges, (delta, tau)))
-    norm, colours = norm_for(np.array([counts(0), counts(-1)]), 0.999), colormaps["viridis"]
+    norm, colours = norm_for(counts(-1) if counts(-1).any() else counts(0), 0.999), colormaps["viridis"]
     plane = Plane(Array(counts(0), axes=(y, x)), is_wide=True)
     plane.add_legend("particles", "1", norm, colours)
     image = plane.add_image(counts(0), norm=norm, cmap=colours)
