@@ -34,7 +34,7 @@ auto with_json(const fs::path& file, const Use& use) {
 
 class Manifest {
 public:
-    Manifest(const fs::path& file, const Json& config) : file_(file) {
+    Manifest(fs::path file, const Json& config) : file_(std::move(file)) {
         const Json manifest = config.value("manifest", Json::object());
         for (const auto& entry : manifest.items()) {
             variables_[entry.key().substr(entry.key().starts_with('$') ? 1 : 0)] = entry.value();

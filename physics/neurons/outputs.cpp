@@ -59,11 +59,11 @@ void add_projection(const std::string& name, const ProjectionSettings& projectio
 
 void add_probe(const std::string& name, const ProbeSettings& probe, const Settings& settings, Outputs& outputs) {
     const auto variables = variables_of(probe.population < 0 ? Neuron() : settings.population(probe.population).neuron);
+    const std::string prefix = "probes." + name + ".";
     for (const std::string& variable : probe.variables) {
         const int place = probe.population < 0 ? -1 : place_of(variable, variables);
-        outputs.series[0].series.push_back({"probes." + name + "." + variable,
-                                            place < 0 ? units::any : variables[place].value.unit,
-                                            "The state of one neuron."});
+        outputs.series[0].series.push_back(
+            {prefix + variable, place < 0 ? units::any : variables[place].value.unit, "The state of one neuron."});
     }
 }
 

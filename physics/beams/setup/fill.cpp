@@ -52,7 +52,8 @@ Fill pattern_of(const FillSettings& given, std::int64_t harmonic_number) {
                                          ? maths::parts_to_cover(harmonic_number, given.spacing)
                                          : given.bunches;
         for (std::int64_t index = 0; index < given.count * bunches; ++index) {
-            add_bunch(fill, double(index * given.spacing + index / bunches * given.gap), harmonic_number);
+            const std::int64_t train = index / bunches;
+            add_bunch(fill, double(index * given.spacing + train * given.gap), harmonic_number);
         }
     }
     fill.shares = given.weights.value_or(std::vector<double>(fill.buckets.size(), 1));
