@@ -4,7 +4,7 @@
 
 namespace lockstep::beams {
 
-/// Ensembles of noisy Josephson junctions, and what a laboratory measures on them.
+/// Bunches of particles in a storage ring, with their wakes, beam loading and feedback.
 Module module();
 
 } // namespace lockstep::beams
