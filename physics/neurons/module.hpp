@@ -4,7 +4,7 @@
 
 namespace lockstep::neurons {
 
-/// Ensembles of noisy Josephson junctions, and what a laboratory measures on them.
+/// Networks of spiking point neurons, with the same spikes on every back end.
 Module module();
 
 } // namespace lockstep::neurons
