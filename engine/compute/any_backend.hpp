@@ -50,6 +50,15 @@ std::unique_ptr<Stepper> stepper_for(const Execution& execution, std::unique_ptr
                                                                    : on_cpu(execution.precision, execution.threads);
 }
 
+/// A new `Traversal<float>` or `Traversal<double>`.
+template <class Stepper, template <class> class Traversal, class... Arguments>
+std::unique_ptr<Stepper> stepper_in(Precision precision, Arguments... arguments) {
+    if (precision == Precision::float32) {
+        return std::make_unique<Traversal<float>>(arguments...);
+    }
+    return std::make_unique<Traversal<double>>(arguments...);
+}
+
 #ifdef LOCKSTEP_WITH_CUDA
 #define LOCKSTEP_IF_CUDA(function) function
 #else

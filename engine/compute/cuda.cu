@@ -91,6 +91,19 @@ void Cuda::wait() const {
     check_cuda(cudaStreamSynchronize(stream_.get()), "computing");
 }
 
+/// Code for an older GPU does not wait in `follow_last_kernel`, and graphs keep an early start from CUDA 12.3 on.
+void Cuda::launch_early(const void* kernel, const LaunchShape& shape, void** arguments) const {
+    allow_all_shared_memory(kernel);
+    cudaFuncAttributes attributes{};
+    check_cuda(cudaFuncGetAttributes(&attributes, kernel), "asking for a kernel's needs");
+    cudaLaunchAttribute early{};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    const unsigned is_early = attributes.ptxVersion >= 90 && CUDART_VERSION >= 12030 ? 1 : 0;
+    const cudaLaunchConfig_t launch{shape.blocks, shape.threads, shape.shared_bytes, stream_.get(), &early, is_early};
+    check_cuda(cudaLaunchKernelExC(&launch, kernel, arguments), "launching a kernel");
+}
+
 void Cuda::record(const std::function<void()>& work) {
     cudaGraph_t graph = nullptr;
     check_cuda(cudaStreamBeginCapture(stream_.get(), cudaStreamCaptureModeThreadLocal), "recording a graph");

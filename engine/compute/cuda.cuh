@@ -34,6 +34,13 @@ __global__ void for_each_job_kernel(std::int64_t count, const __grid_constant__ 
     }
 }
 
+/// In a kernel from `Cuda::launch_early`: waits until the kernel before it has ended, and lets the next one start.
+__device__ __forceinline__ void follow_last_kernel() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;\n griddepcontrol.launch_dependents;" : : : "memory");
+#endif
+}
+
 struct LaunchShape {
     dim3 blocks;
     dim3 threads;
@@ -76,6 +83,14 @@ public:
         }
         kernel<<<shape.blocks, shape.threads, shape.shared_bytes, stream_.get()>>>(arguments...);
         check_cuda(cudaGetLastError(), "launching a kernel");
+    }
+
+    /// The same for a kernel that may start while the last one runs, where the GPU allows that. Until it calls
+    /// `follow_last_kernel`, it may only read, and only what the last one does not write.
+    template <class... Arguments>
+    void launch_early(void (*kernel)(Arguments...), const LaunchShape& shape, Arguments... arguments) const {
+        void* addresses[] = {&arguments...};
+        launch_early(reinterpret_cast<const void*>(kernel), shape, addresses);
     }
 
     /// Calls `body(index)` for each index below `count`, in any order.
@@ -129,6 +144,7 @@ private:
 
     void* allocate_bytes(std::size_t bytes);
     void copy(void* to, const void* from, std::size_t bytes) const;
+    void launch_early(const void* kernel, const LaunchShape& shape, void** arguments) const;
     void record(const std::function<void()>& work);
     void allow_all_shared_memory(const void* kernel) const;
 

@@ -8,17 +8,22 @@ namespace lockstep {
 
 inline constexpr int warp_size = 32;
 
-/// The `value` of the lane `Offset` places further along the warp. A lane with no such neighbour gets its own.
+/// The `value` of the lane `offset` places further along the warp. A lane with no such neighbour gets its own.
 /// All lanes must call it.
-template <int Offset, class T>
-__device__ __forceinline__ T from_lane(const T& value) {
+template <class T>
+__device__ __forceinline__ T from_lane(const T& value, int offset) {
     constexpr unsigned all_lanes = 0xffffffff;
     auto words = std::bit_cast<std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>>(value);
 #pragma unroll
     for (auto& word : words) {
-        word = Offset > 0 ? __shfl_down_sync(all_lanes, word, Offset) : __shfl_up_sync(all_lanes, word, -Offset);
+        word = offset > 0 ? __shfl_down_sync(all_lanes, word, offset) : __shfl_up_sync(all_lanes, word, -offset);
     }
     return std::bit_cast<T>(words);
+}
+
+template <int Offset, class T>
+__device__ __forceinline__ T from_lane(const T& value) {
+    return from_lane(value, Offset);
 }
 
 /// Combines the values of a one-dimensional block of whole warps, in a fixed order. Thread 0 gets the result.

@@ -89,9 +89,11 @@ private:
 
         const Progress progress = simulation_->progress();
         if (progress.done && (end.time != plan_.settings.end.time || end.steps != plan_.settings.end.steps)) {
-            archive.refuse(fmt::format("the run is already at {} and step {}, so the new end must be later",
-                                       readable(progress.now.time, plan_.problem->timekeeping().unit, 6),
-                                       progress.now.steps));
+            const bool ended_early = summary_.shared_clock && !plan_.settings.end.is_reached(progress.now);
+            archive.refuse(fmt::format("the run {} at {} and step {}, so {}",
+                                       ended_early ? "came to its own end" : "is already",
+                                       readable(progress.now.time, summary_.time_unit, 6), progress.now.steps,
+                                       ended_early ? "it cannot be extended" : "the new end must be later"));
         }
     }
 

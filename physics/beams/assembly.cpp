@@ -167,7 +167,7 @@ void allocate_state(const Setup& setup, std::int64_t samples, Stepper& stepper, 
     machine.tile_moments = reals(bunches * machine.tiles * moment::count);
     machine.fixed_deposit = stepper.allocate<std::int64_t>(bunches * deposits * machine.row);
     machine.deposit = stepper.allocate<double>(bunches * deposits * machine.row);
-    machine.bunch_moments = stepper.allocate<double>(bunches * most_tile_groups * moment::count);
+    machine.bunch_moments = stepper.allocate<double>(bunches * moment::count);
     machine.sources = stepper.allocate<Complex>(bunches * machine.pole_count);
     machine.arriving = stepper.allocate<Complex>(bunches * machine.pole_count);
     machine.phasors = stepper.allocate<Complex>(machine.pole_count);

@@ -1,4 +1,5 @@
 #include "engine/compute/atomic.hpp"
+#include "engine/compute/constant.hpp"
 #include "engine/compute/cpu.hpp"
 #include "engine/compute/crew.hpp"
 #include "physics/beams/method/bunch_sums.hpp"
@@ -24,11 +25,12 @@ public:
         for (auto& sums : sums_) {
             std::fill_n(sums.begin(), lanes, 0);
         }
+        const int effects = effects_of(machine_);
         const std::int64_t end = std::min(machine_.particles, std::int64_t(tile + 1) * machine_.tile);
         for (std::int64_t first = std::int64_t(tile) * machine_.tile; first < end; first += chunk) {
             const int count = int(std::min<std::int64_t>(chunk, end - first));
             if (moves) {
-                has_transverse_wakes(machine_) ? move<true>(first, count) : move<false>(first, count);
+                with_constant<effect::all + 1>(effects, [&](auto known) { move<known>(first, count); });
             }
             add_moments(first, count);
             find_places(first, count);
@@ -40,7 +42,7 @@ public:
     }
 
 private:
-    template <bool HasTransverseWakes>
+    template <int Effects>
     void move(std::int64_t first, int count) const {
         const BunchPass<Real> pass = pass_;
         const BunchArrays<Real> particles = particles_;
@@ -53,8 +55,8 @@ private:
             }
         }
         for_each_lane(0, count, [&](int lane) {
-            particles.set(first + lane, pass.template after_turn<HasTransverseWakes>(particles[first + lane], rf[lane],
-                                                                                     std::uint32_t(first) + lane));
+            particles.set(first + lane, pass.template after_turn<Effects>(particles[first + lane], rf[lane],
+                                                                          std::uint32_t(first) + lane));
         });
     }
 
@@ -178,10 +180,7 @@ private:
 } // namespace
 
 std::unique_ptr<Stepper> cpu_stepper(Precision precision, int threads) {
-    if (precision == Precision::float32) {
-        return std::make_unique<CpuStepper<float>>(threads);
-    }
-    return std::make_unique<CpuStepper<double>>(threads);
+    return stepper_in<Stepper, CpuStepper>(precision, threads);
 }
 
 } // namespace lockstep::beams

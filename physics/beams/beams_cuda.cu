@@ -54,24 +54,25 @@ __device__ __forceinline__ void store_moments(const Moments<Real>& own, Moments<
 }
 
 /// A block takes a tile through the turn. Each thread asks for its next particle before it works on the one it has.
-template <class Real, bool Moves, bool HasTransverseWakes>
+template <class Real, bool Moves, int Effects>
 __global__ __launch_bounds__(tile_threads,
                              sizeof(Real) == 4 ? 3 : 2) void track(const __grid_constant__ Machine machine) {
     extern __shared__ std::int64_t shared[];
-    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1) { // which has the least else to do
-        begin_turn(machine);
-    }
     const int bunch = blockIdx.x / machine.tiles;
     const BunchArrays<Real> particles(machine, bunch);
     const std::uint32_t first = blockIdx.x % machine.tiles * machine.tile;
     const auto end = std::uint32_t(maths::min<std::int64_t>(machine.particles, std::int64_t(first) + machine.tile));
     Particle<Real> next = particles[maths::min(first + threadIdx.x, end - 1)];
-    const BunchPass<Real> pass(machine, bunch);
     auto* grid = reinterpret_cast<Fixed<Real>*>(shared);
     auto* cavities = reinterpret_cast<RfKick<Real>*>(grid + deposits * machine.row);
     for (int node = threadIdx.x; node < deposits * machine.row; node += blockDim.x) {
         grid[node] = 0;
     }
+    follow_last_kernel();
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == blockDim.x - 1) { // which has the least else to do
+        begin_turn(machine);
+    }
+    const BunchPass<Real> pass(machine, bunch);
     for (int cavity = threadIdx.x; cavity < machine.cavity_count; cavity += blockDim.x) {
         cavities[cavity] = RfKick<Real>::of(machine, machine.cavities[cavity]);
     }
@@ -91,7 +92,7 @@ __global__ __launch_bounds__(tile_threads,
             for (int cavity = 0; cavity < machine.cavity_count; ++cavity) {
                 rf += cavities[cavity].at(particle.tau);
             }
-            particle = pass.template after_turn<HasTransverseWakes>(particle, rf, index);
+            particle = pass.template after_turn<Effects>(particle, rf, index);
             particles.set(index, particle);
         }
         const GridPlace<Real> place = pass.deposit_place(particle.tau);
@@ -149,35 +150,47 @@ public:
 
     /// Small enough to fill the chip several times over, and else large, since each tile pays for its sums.
     [[nodiscard]] int tile_for(double particles) const override {
+        if (const double one_each = std::ceil(particles / ((backend_.multiprocessors() - 1.0) * tile_threads));
+            one_each <= 4) { // a multiprocessor stays free for the kernel that follows
+            return tile_threads * int(one_each);
+        }
         const double even_share = particles / (12 * backend_.multiprocessors());
         return int(std::bit_floor(unsigned(std::clamp<double>(even_share, 2 * tile_threads, largest_tile))));
     }
 
     void start(const Machine& machine) override {
         staging_ = Staging(machine, sizeof(Real), backend_.shared_memory_per_block() - 1024);
-        turn(machine, track<Real, false, false>);
+        turn(machine, track<Real, false, 0>);
     }
 
     void run(const Machine& machine, std::int64_t turns) override {
         backend_.repeat(maths::parts_to_cover<std::int64_t>(turns, turns_per_graph), nullptr, [&] {
             for (int count = 0; count < turns_per_graph; ++count) {
-                turn(machine, has_transverse_wakes(machine) ? track<Real, true, true> : track<Real, true, false>);
+                turn(machine, pass_for(machine));
             }
         });
     }
 
 private:
+    /// Fewer forms than the CPU has, since memory bounds the pass, and each form is long to compile.
+    static auto pass_for(const Machine& machine) {
+        constexpr int wakes = effect::dipole_wakes | effect::quadrupole_wakes;
+        return (effects_of(machine) & wakes) != 0 ? track<Real, true, effect::all>
+                                                  : track<Real, true, effect::all & ~wakes>;
+    }
+
     void turn(const Machine& machine, void (*pass)(Machine)) const {
         const auto threads = unsigned(std::min<std::int64_t>(
             tile_threads, maths::parts_to_cover<std::int64_t>(machine.particles, warp_size) * warp_size));
         const std::size_t bytes =
             deposits * machine.row * sizeof(Fixed<Real>) + machine.cavity_count * sizeof(RfKick<Real>);
         const auto bunches = unsigned(machine.bunches);
-        backend_.launch(pass, {bunches * machine.tiles, threads, bytes}, machine);
         if (bunches == 1) {
-            return backend_.launch(settle_lone_bunch<Real>, {1, lone_bunch_threads, staging_.bytes()}, machine,
-                                   staging_);
+            backend_.launch_early(pass, {unsigned(machine.tiles), threads, bytes}, machine);
+            return backend_.launch_early(settle_lone_bunch<Real>, {1, lone_bunch_threads, staging_.bytes()}, machine,
+                                         staging_);
         }
+        backend_.launch(pass, {bunches * machine.tiles, threads, bytes}, machine);
         const unsigned crew = machine.is_point() ? 64 : 128;
         backend_.launch(settle<Real, sums>, {bunches, crew}, machine);
         backend_.launch(settle<Real, phasors>, {1, 256}, machine);
@@ -190,10 +203,7 @@ private:
 } // namespace
 
 std::unique_ptr<Stepper> cuda_stepper(Precision precision) {
-    if (precision == Precision::float32) {
-        return std::make_unique<CudaStepper<float>>();
-    }
-    return std::make_unique<CudaStepper<double>>();
+    return stepper_in<Stepper, CudaStepper>(precision);
 }
 
 } // namespace lockstep::beams

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/cuda.cuh"
 #include "engine/compute/warp.cuh"
 #include "physics/beams/method/machine.hpp"
 
@@ -25,11 +26,14 @@ public:
             }
         };
         add(machine.clock, sizeof(Clock), changed);
+        add(machine.fixed_deposit, deposits * row * sizeof(std::int64_t), changed);
+        add(machine.tile_moments, std::size_t(machine.tiles) * moment::count * real_bytes, read);
+        from_pass_ = count_;
         add(machine.plans, sizeof(BunchPlan), changed);
         add(machine.latest, sizeof(Bunch), changed);
         add(machine.cavities, machine.cavity_count * sizeof(Cavity), changed);
         add(machine.feedback, machine.feedback_count * sizeof(Feedback), read);
-        add(machine.bunch_moments, most_tile_groups * moment::count * sizeof(double), scratch);
+        add(machine.bunch_moments, moment::count * sizeof(double), scratch);
         add(machine.poles, poles * sizeof(Pole), read);
         add(machine.phasors, poles * sizeof(Complex), changed);
         add(machine.sources, poles * sizeof(Complex), scratch);
@@ -37,25 +41,16 @@ public:
         add(machine.gap_factors, poles * sizeof(Complex), read);
         add(machine.gap_sums, machine.cavity_count * sizeof(Complex), read);
         add(machine.deposit, machine.is_point() ? 0 : deposits * row * sizeof(double), scratch);
-        add(machine.fixed_deposit, deposits * row * sizeof(std::int64_t), changed);
         add(machine.forces, component::count * row * real_bytes, changed);
         add(machine.kernels, 2 * component::count * row * sizeof(double), read);
         add(machine.node_factors, machine.factor_rows * row * sizeof(Complex), read);
-        add(machine.tile_moments, std::size_t(machine.tiles) * moment::count * real_bytes, read);
     }
 
     [[nodiscard]] std::size_t bytes() const { return words_ * sizeof(Word); }
 
-    /// A warp takes an array at a time, and waits only once all are on their way. Returns the machine that points to
-    /// them.
+    /// Returns the machine that points to the copies. Most are made while the particles' pass still runs.
     __device__ const Machine& copy_in(const Machine& original, std::int64_t* shared) const {
-        for (int index = threadIdx.x / warp_size; index < count_; index += blockDim.x / warp_size) {
-            const Array& array = arrays_[index];
-            for (int word = threadIdx.x % warp_size; word < array.words && array.use != scratch; word += warp_size) {
-                __pipeline_memcpy_async(shared + array.place + word, array.global + word, sizeof(Word));
-            }
-        }
-        __pipeline_commit();
+        ask_for(from_pass_, count_, shared);
         for (int word = threadIdx.x; word < machine_words; word += blockDim.x) {
             shared[word] = reinterpret_cast<const Word*>(&original)[word];
         }
@@ -64,6 +59,9 @@ public:
             const Array& array = arrays_[threadIdx.x];
             shared[array.member / sizeof(Word)] = reinterpret_cast<Word>(shared + array.place);
         }
+        follow_last_kernel();
+        ask_for(0, from_pass_, shared);
+        __pipeline_commit();
         __pipeline_wait_prior(0);
         __syncthreads();
         return *reinterpret_cast<const Machine*>(shared);
@@ -92,8 +90,18 @@ private:
 
     static constexpr int machine_words = sizeof(Machine) / sizeof(Word);
 
+    __device__ void ask_for(int first, int end, std::int64_t* shared) const {
+        for (int index = first; index < end; ++index) {
+            const Array& array = arrays_[index];
+            for (int word = threadIdx.x; word < array.words && array.use != scratch; word += blockDim.x) {
+                __pipeline_memcpy_async(shared + array.place + word, array.global + word, sizeof(Word));
+            }
+        }
+    }
+
     std::array<Array, 18> arrays_{};
     int count_ = 0;
+    int from_pass_ = 0; ///< how many of the first arrays the particles' pass writes
     std::size_t words_ = machine_words;
     std::size_t room_ = 0;
 };

@@ -206,10 +206,7 @@ private:
 } // namespace
 
 std::unique_ptr<Stepper> cpu_stepper(Precision precision, int threads) {
-    if (precision == Precision::float32) {
-        return std::make_unique<CpuStepper<float>>(threads);
-    }
-    return std::make_unique<CpuStepper<double>>(threads);
+    return stepper_in<Stepper, CpuStepper>(precision, threads);
 }
 
 } // namespace lockstep::josephson

@@ -107,10 +107,7 @@ public:
 } // namespace
 
 std::unique_ptr<Stepper> cuda_stepper(Precision precision) {
-    if (precision == Precision::float32) {
-        return std::make_unique<CudaStepper<float>>();
-    }
-    return std::make_unique<CudaStepper<double>>();
+    return stepper_in<Stepper, CudaStepper>(precision);
 }
 
 } // namespace lockstep::josephson

@@ -25,31 +25,13 @@ LOCKSTEP_HOST_DEVICE Bunch bunch_from(const double* sums, const BunchPlan& plan,
     return bunch;
 }
 
-/// One moment of every so many tiles. Several are fetched before the first is added.
-template <class Real>
-LOCKSTEP_HOST_DEVICE double sum_over_tiles(const Machine& machine, int bunch, int index, int group, int groups) {
-    constexpr int ahead = 8;
-    const auto* tiles = static_cast<const Moments<Real>*>(machine.tile_moments) + std::int64_t(bunch) * machine.tiles;
-    double sum = 0;
-    double greatest = 0;
-    for (int first = group; first < machine.tiles; first += ahead * groups) {
-        LOCKSTEP_UNROLL
-        for (int next = 0; next < ahead; ++next) {
-            const double value = first + next * groups < machine.tiles ? tiles[first + next * groups][index] : 0;
-            sum += value;
-            greatest = maths::max(greatest, value);
-        }
-    }
-    return index >= moment::greatest ? greatest : sum;
-}
-
 LOCKSTEP_HOST_DEVICE double total_deposit(const Bunch& bunch, int kind) {
     return bunch.charge * (kind == 0 ? 1 : bunch.mean[2 * (kind - 1)]);
 }
 
 LOCKSTEP_HOST_DEVICE void take_stock(const Machine& machine, int index) {
     BunchPlan& plan = machine.plans[index];
-    const double* sums = machine.bunch_moments + std::int64_t(index) * most_tile_groups * moment::count;
+    const double* sums = machine.bunch_moments + std::int64_t(index) * moment::count;
     const Bunch bunch = bunch_from(sums, plan, machine.latest[index], machine.is_point());
     machine.latest[index] = bunch;
     machine.pickup(0, index) = {bunch.charge, {bunch.mean[axis::x], bunch.mean[axis::y], bunch.mean[axis::tau]}};
@@ -63,53 +45,53 @@ LOCKSTEP_HOST_DEVICE void take_stock(const Machine& machine, int index) {
     }
 }
 
-/// The sum over the nodes of the deposit times exp(-s tau).
-LOCKSTEP_HOST_DEVICE Complex source_of(const Machine& machine, int bunch, int index) {
-    const Pole& pole = machine.poles[index];
-    const int kind = deposit_for(pole.component);
-    if (index >= machine.pole_ranges[pole.component].first_rigid) {
-        return {total_deposit(machine.latest[bunch], kind), 0};
+/// The place of the pole that is number `rank` among those that vary along a bunch.
+LOCKSTEP_HOST_DEVICE int varying_pole(const Machine& machine, int rank) {
+    int index = rank;
+    for (const PoleRange& poles : machine.pole_ranges) {
+        index += index >= poles.first_rigid ? poles.end - poles.first_rigid : 0;
     }
-    const double* deposit = machine.deposit + machine.deposit_at(bunch, kind);
-    const Complex* factors = machine.node_factors + (pole.factors + 1) * machine.row;
-    Complex sum;
-    for (int first = 0; first < machine.nodes; first += 8) {
-        LOCKSTEP_UNROLL
-        for (int node = first; node < first + 8; ++node) {
-            sum = sum + deposit[node] * factors[node];
-        }
-    }
-    return sum * (-machine.plans[bunch].kick_centre * pole.s).exp();
+    return index;
+}
+
+/// For each pole, the sum over the nodes of the deposit times exp(-s tau).
+template <class Crew>
+LOCKSTEP_HOST_DEVICE void find_sources(const Crew& crew, const Machine& machine, int bunch) {
+    Complex* sources = machine.sources + std::int64_t(bunch) * machine.pole_count;
+    crew.each(machine.pole_count, [&](int pole) {
+        sources[pole] = {total_deposit(machine.latest[bunch], deposit_for(machine.poles[pole].component)), 0};
+    });
+    const auto term = [&](int rank, int node) {
+        const Pole& pole = machine.poles[varying_pole(machine, rank)];
+        return machine.deposit[machine.deposit_at(bunch, deposit_for(pole.component)) + node] *
+               machine.node_factors[(pole.factors + 1) * machine.row + node];
+    };
+    crew.combine_each(
+        machine.factor_rows / 2, [&](int) { return machine.nodes; }, term,
+        [](int, const Complex& a, const Complex& b) { return a + b; },
+        [&](int rank, const Complex& sum) {
+            const int pole = varying_pole(machine, rank);
+            sources[pole] = sum * (-machine.plans[bunch].kick_centre * machine.poles[pole].s).exp();
+        });
 }
 
 template <class Real, class Crew>
 LOCKSTEP_HOST_DEVICE void sum_up_bunch(const Crew& crew, const Machine& machine, int bunch) {
     const BunchPlan& plan = machine.plans[bunch];
-    const int nodes = machine.is_point() ? 0 : deposits * machine.row;
-    const int groups = maths::min(most_tile_groups, maths::parts_to_cover(machine.tiles, 4));
-    const int first_node = groups * moment::count;
-    double* sums = machine.bunch_moments + std::int64_t(bunch) * most_tile_groups * moment::count;
-    crew.each(first_node + nodes, [&](int job) {
-        if (job < first_node) {
-            sums[job] = sum_over_tiles<Real>(machine, bunch, job % moment::count, job / moment::count, groups);
-        } else {
-            const std::int64_t place = machine.deposit_at(bunch, 0) + job - first_node;
-            machine.deposit[place] = double(machine.fixed_deposit[place]) *
-                                     (plan.particle_charge / plan.scale[(job - first_node) / machine.row]);
-            machine.fixed_deposit[place] = 0;
-        }
-    });
-    crew.each(groups > 1 ? moment::count : 0, [&](int index) {
-        double sum = sums[index];
-        for (int group = 1; group < groups; ++group) {
-            sum = joined_moment(index, sum, sums[group * moment::count + index]);
-        }
-        sums[index] = sum;
-    });
-    crew.each(1, [&](int) { take_stock(machine, bunch); });
-    crew.each(machine.pole_count, [&](int pole) {
-        machine.sources[std::int64_t(bunch) * machine.pole_count + pole] = source_of(machine, bunch, pole);
-    });
+    const auto* tiles = static_cast<const Moments<Real>*>(machine.tile_moments) + std::int64_t(bunch) * machine.tiles;
+    crew.combine_each(
+        moment::count, [&](int) { return machine.tiles; },
+        [&](int index, int tile) { return double(tiles[tile][index]); },
+        [](int index, double a, double b) { return joined_moment(index, a, b); },
+        [&](int index, double sum) { machine.bunch_moments[std::int64_t(bunch) * moment::count + index] = sum; });
+    const auto take_deposit = [&](int node) {
+        const std::int64_t place = machine.deposit_at(bunch, 0) + node;
+        machine.deposit[place] =
+            double(machine.fixed_deposit[place]) * (plan.particle_charge / plan.scale[node / machine.row]);
+        machine.fixed_deposit[place] = 0;
+    };
+    crew.each(machine.is_point() ? 0 : deposits * machine.row, take_deposit, [&] { take_stock(machine, bunch); });
+    find_sources(crew, machine, bunch);
 }
 
 } // namespace lockstep::beams

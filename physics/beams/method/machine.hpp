@@ -106,9 +106,6 @@ enum : int {
 };
 } // namespace moment
 
-/// The tiles of a bunch are summed in up to so many groups side by side.
-inline constexpr int most_tile_groups = 7;
-
 template <class Real>
 using Moments = std::array<Real, moment::count>;
 
@@ -184,7 +181,7 @@ struct Machine {
     void* tile_moments = nullptr;
     std::int64_t* fixed_deposit = nullptr; ///< by [bunch][deposit][node], as is the next
     double* deposit = nullptr;
-    double* bunch_moments = nullptr; ///< by [bunch][group][moment]; the first group ends up with the sums of all
+    double* bunch_moments = nullptr; ///< by [bunch][moment]
     Complex* sources = nullptr;      ///< S, by [bunch][pole], as is the next
     Complex* arriving = nullptr;     ///< U
     Complex* phasors = nullptr;      ///< at the first bunch of the coming turn

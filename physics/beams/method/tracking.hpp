@@ -2,6 +2,8 @@
 
 #include "physics/beams/method/machine.hpp"
 
+#include <bit>
+
 /// One turn of one particle.
 namespace lockstep::beams {
 
@@ -20,6 +22,17 @@ struct Particle {
 /// The integer in which a tile deposits.
 template <class Real>
 using Fixed = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, std::int64_t>;
+
+/// The nearest, below 2^51. Before AVX-512 there is no vector instruction for a double, but a sum rounds it as well.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Fixed<Real> to_fixed(Real value) {
+    if constexpr (std::is_same_v<Real, float>) {
+        return std::int32_t(maths::rint(value));
+    } else {
+        constexpr double shift = 0x1.8p52;
+        return std::int64_t(std::bit_cast<std::uint64_t>(value + shift) - std::bit_cast<std::uint64_t>(shift));
+    }
+}
 
 /// A delay between two nodes. One outside the grid is at its end.
 template <class Real>
@@ -71,15 +84,46 @@ inline constexpr double greatest_triangular = 2.45;
 /// The betatron rotation, as three shears. They keep the area whatever their rounding, so that single precision does
 /// not blow an undamped beam up.
 template <class Real>
-LOCKSTEP_HOST_DEVICE void rotate(Real& position, Real& momentum, Real turns) {
-    const auto angle = maths::portable::phasor(turns);
-    const Real sign = angle.cos < 0 ? -1 : 1; // half a turn is split off, where the tangent would be large
-    const Real sine = sign * angle.sin;
-    const Real tangent = sine * maths::fast::reciprocal(1 + maths::abs(angle.cos));
-    const Real sheared = maths::fma(tangent, momentum, position);
-    const Real turned = maths::fma(-sine, sheared, momentum);
-    position = sign * maths::fma(tangent, turned, sheared);
-    momentum = sign * turned;
+class Rotation {
+public:
+    LOCKSTEP_HOST_DEVICE explicit Rotation(Real turns) {
+        const auto angle = maths::portable::phasor(turns);
+        sign_ = angle.cos < 0 ? -1 : 1; // half a turn is split off, where the tangent would be large
+        sine_ = sign_ * angle.sin;
+        tangent_ = sine_ * maths::fast::reciprocal(1 + maths::abs(angle.cos));
+    }
+
+    LOCKSTEP_HOST_DEVICE void turn(Real& position, Real& momentum) const {
+        const Real sheared = maths::fma(tangent_, momentum, position);
+        const Real turned = maths::fma(-sine_, sheared, momentum);
+        position = sign_ * maths::fma(tangent_, turned, sheared);
+        momentum = sign_ * turned;
+    }
+
+private:
+    Real sign_;
+    Real sine_;
+    Real tangent_;
+};
+
+/// The costly parts of a turn that a ring may lack. To do one that it lacks changes nothing.
+namespace effect {
+enum : int { dipole_wakes = 1, quadrupole_wakes = 2, radiation = 4, tune_spread = 8, all = 15 };
+} // namespace effect
+
+LOCKSTEP_HOST_DEVICE int effects_of(const Machine& machine) {
+    const auto any = [](const auto& values) {
+        bool found = false;
+        for (const double value : values) {
+            found |= value != 0;
+        }
+        return found;
+    };
+    const auto acts = [&](int part_x) { return machine.acts[part_x] || machine.acts[part_x + 1]; };
+    return (acts(component::dipole_x) ? effect::dipole_wakes : 0) |
+           (acts(component::quadrupole_x) ? effect::quadrupole_wakes : 0) |
+           (any(machine.optics.damping) ? effect::radiation : 0) |
+           (any(machine.optics.chromaticity) || any(machine.optics.detuning) ? effect::tune_spread : 0);
 }
 
 /// All that is the same for the particles of one bunch in one turn.
@@ -89,7 +133,7 @@ public:
     LOCKSTEP_HOST_DEVICE BunchPass(const Machine& machine, int bunch)
         : optics_(machine.optics_in<Real>()), key_(machine.key), forces_(machine.force<Real>(bunch, 0)),
           row_(machine.row), last_node_(Real(machine.nodes - 1)), bucket_(machine.bucket_numbers[bunch]),
-          turn_(machine.clock->done + 1) {
+          turn_(machine.clock->done + 1), bare_x_(optics_.tune[0]), bare_y_(optics_.tune[1]) {
         const BunchPlan& plan = machine.plans[bunch];
         const auto& origin = plan.origin;
         kick_centre_ = Real(plan.kick_centre);
@@ -102,13 +146,20 @@ public:
     }
 
     /// `rf` is the sum of the cavities' kicks. A particle that is lost stays as it was then.
-    template <bool HasTransverseWakes>
+    template <int Effects>
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Particle<Real> after_turn(const Particle<Real>& before, Real rf,
                                                                  std::uint32_t number) const {
         Particle<Real> moved = before;
-        kick<HasTransverseWakes>(moved, rf);
-        radiate(moved, number);
-        advance_phases(moved);
+        kick<Effects>(moved, rf);
+        if constexpr ((Effects & effect::radiation) != 0) {
+            radiate(moved, number);
+        }
+        if constexpr ((Effects & effect::tune_spread) != 0) {
+            advance_own_phases(moved);
+        } else {
+            bare_x_.turn(moved.x, moved.px);
+            bare_y_.turn(moved.y, moved.py);
+        }
         moved.tau = maths::fma(optics_.slip, moved.delta, moved.tau);
         const bool was_live = before.is_live();
         return {was_live ? moved.x : before.x,
@@ -129,8 +180,8 @@ public:
                                                                          Real beyond) const {
         const Real carried = kind == 0 ? 1 : kind == 1 ? particle.x : particle.y;
         const Real whole = scale_[kind] * (particle.is_live() ? carried : 0);
-        const Real next = maths::rint(whole * beyond);
-        return {Fixed<Real>(maths::rint(whole) - next), Fixed<Real>(next)};
+        const Fixed<Real> next = to_fixed(whole * beyond);
+        return {to_fixed(whole) - next, next};
     }
 
     /// `sum(moment)` is where each is kept.
@@ -159,16 +210,19 @@ public:
     }
 
 private:
-    template <bool HasTransverseWakes>
+    template <int Effects>
     LOCKSTEP_HOST_DEVICE void kick(Particle<Real>& particle, Real rf) const {
         const GridPlace<Real> place(particle.tau - kick_centre_, optics_.nodes_per_second, last_node_);
         const auto force = [&](int part) { return place.read(forces_ + part * row_); };
         particle.delta += rf + feedback_[z_plane] + force(component::longitudinal);
         particle.px += feedback_[0];
         particle.py += feedback_[1];
-        if constexpr (HasTransverseWakes) {
+        if constexpr ((Effects & effect::quadrupole_wakes) != 0) {
             particle.px += maths::fma(force(component::quadrupole_x), particle.x, force(component::dipole_x));
             particle.py += maths::fma(force(component::quadrupole_y), particle.y, force(component::dipole_y));
+        } else if constexpr ((Effects & effect::dipole_wakes) != 0) {
+            particle.px += force(component::dipole_x);
+            particle.py += force(component::dipole_y);
         }
     }
 
@@ -182,15 +236,15 @@ private:
         particle.delta += change(z_plane, particle.delta);
     }
 
-    LOCKSTEP_HOST_DEVICE void advance_phases(Particle<Real>& particle) const {
+    LOCKSTEP_HOST_DEVICE void advance_own_phases(Particle<Real>& particle) const {
         const Real action_x = maths::fma(particle.x, particle.x, particle.px * particle.px) / 2;
         const Real action_y = maths::fma(particle.y, particle.y, particle.py * particle.py) / 2;
         const auto tune = [&](int plane) {
             const Real shift = maths::fma(optics_.detuning[plane], action_x, optics_.detuning[plane + 1] * action_y);
             return optics_.tune[plane] + maths::fma(optics_.chromaticity[plane], particle.delta, shift);
         };
-        rotate(particle.x, particle.px, tune(0));
-        rotate(particle.y, particle.py, tune(1));
+        Rotation(tune(0)).turn(particle.x, particle.px);
+        Rotation(tune(1)).turn(particle.y, particle.py);
     }
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_beyond_limits(const Particle<Real>& particle) const {
@@ -207,6 +261,8 @@ private:
     Real last_node_;
     std::uint32_t bucket_;
     std::int64_t turn_;
+    Rotation<Real> bare_x_; ///< by the tune of the ring itself
+    Rotation<Real> bare_y_;
     Real kick_centre_;
     Real deposit_centre_;
     Particle<Real> origin_;
@@ -242,10 +298,6 @@ struct BunchArrays {
 template <class Real>
 LOCKSTEP_HOST_DEVICE Real joined_moment(int index, Real a, Real b) {
     return index >= moment::greatest ? maths::max(a, b) : a + b;
-}
-
-LOCKSTEP_HOST_DEVICE bool has_transverse_wakes(const Machine& machine) {
-    return machine.acts[1] || machine.acts[2] || machine.acts[3] || machine.acts[4];
 }
 
 /// The first thing of a turn, done by one thread.

@@ -92,4 +92,12 @@ TEST_CASE("In single precision an undamped amplitude does not drift") {
     CHECK(outcome.curve("beam.amplitude_y").values.back() == Approx(1e-3).epsilon(2e-4));
 }
 
+TEST_CASE("The shorter turn of a ring with no chromaticity gives the same bits as the whole turn") {
+    const std::string offset = "model.beam.offset.x.amplitude=1 mm";
+    const Outcome bare = outcome_of(plain_ring, {offset});
+    const Outcome whole = outcome_of(plain_ring, {offset, "model.ring.chromaticity=[1e-30, 0]"});
+    CHECK(column_of(bare, mean_x) == column_of(whole, mean_x));
+    CHECK(column_of(bare, rms_xp) == column_of(whole, rms_xp));
+}
+
 } // namespace lockstep::test
