@@ -26,6 +26,7 @@ lockstep_module(waves)
 lockstep_module(josephson)
 lockstep_module(neurons)
 lockstep_module(beams)
+lockstep_module(heart)
 
 add_subdirectory(cli)
 

@@ -83,13 +83,22 @@ int bench_command(const Options& options) {
     for (const Module* module : modules) {
         print_line(fmt::format("{}: {}", module->name, module->benchmark.name));
         std::vector<Measurement> measurements;
-        Rows rows{{"", module->items, module->item + "-steps/s", "target", "of ceiling", "copy", "multiply-add",
-                   "per " + module->item, "set-up", "answer"}};
+        Rows rows(1);
         for (const Execution& execution : executions) {
             const auto timed_run = [](const Plan& plan, Store& store) { return run_watched(plan, store, false); };
             measurements.push_back(measure_benchmark(*module, execution, timed_run));
             rows.push_back(row_of(measurements.back()));
         }
+        rows[0] = {"",
+                   module->items,
+                   measurements[0].summary.speed_unit(),
+                   "target",
+                   "of ceiling",
+                   "copy",
+                   "multiply-add",
+                   "per " + module->item,
+                   "set-up",
+                   "answer"};
         print_table(rows);
         print_speed_ups(measurements);
         all.insert(all.end(), measurements.begin(), measurements.end());

@@ -39,9 +39,9 @@ void print_outcome(const Summary& summary, const std::string& time_unit) {
         summary.shared_clock
             ? fmt::format("at t = {} after {}", readable(summary.now.time, time_unit), summary.now.steps)
             : "after " + count_text(double(summary.now.steps));
-    print_line(fmt::format("Finished {} steps, in {} ({} {}-steps/s).", when,
+    print_line(fmt::format("Finished {} steps, in {} ({} {}).", when,
                            duration_text(timing.setup + timing.stepping + timing.output),
-                           count_text(summary.items_per_second), summary.item));
+                           count_text(summary.items_per_second), summary.speed_unit()));
     print_line("\nResults");
     print_table(result_rows(summary.results));
     if (!summary.verdicts.empty()) {
@@ -49,6 +49,18 @@ void print_outcome(const Summary& summary, const std::string& time_unit) {
         std::transform(summary.verdicts.begin(), summary.verdicts.end(), std::back_inserter(verdicts), verdict_row);
         print_line("\nExpectations");
         print_table(verdicts);
+    }
+}
+
+void print_facts(const Plan& plan) {
+    Rows rows;
+    for (const Fact& fact : plan.problem->estimate().facts) {
+        if (fact.is_shown_by_run) {
+            rows.push_back({fact.name, fact.text});
+        }
+    }
+    if (!rows.empty()) {
+        print_table(rows);
     }
 }
 
@@ -149,6 +161,7 @@ int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const O
     RunFolder folder(layout, mode, description_of(plan));
     if (!quiet) {
         print_line((plan.title.empty() ? "" : plan.title + "\n") + "Back end: " + placement_line(plan.placement));
+        print_facts(plan);
     }
     Summary summary;
     try {

@@ -154,8 +154,8 @@ void ProgressDisplay::show(const Progress& progress, const Summary& summary) {
             ? fmt::format("t = {}  step {}", readable(progress.now.time, time_unit_), progress.now.steps)
             : count_text(double(progress.now.steps)) + " steps";
     const std::string line =
-        fmt::format("{:5.1f} %  {}  {} {}-steps/s  {} left", 100 * progress.share, place,
-                    count_text(summary.items_per_second), summary.item, duration_text(std::max(left, 0.0)));
+        fmt::format("{:5.1f} %  {}  {} {}  {} left", 100 * progress.share, place, count_text(summary.items_per_second),
+                    summary.speed_unit(), duration_text(std::max(left, 0.0)));
     put(stderr, on_terminal_ ? "\r" + line.substr(0, terminal_width() - 1) + "\033[K" : line + "\n");
     line_shown_ = on_terminal_;
 }

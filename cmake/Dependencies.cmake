@@ -25,7 +25,8 @@ add_library(HDF5::Serial INTERFACE IMPORTED)
 target_include_directories(HDF5::Serial INTERFACE ${HDF5_INCLUDE_DIRS})
 target_link_libraries(HDF5::Serial INTERFACE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})
 
-find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc IOXML)
+find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc IOLegacy IOXML)
+find_package(ZLIB REQUIRED)
 
 if(LOCKSTEP_GDAL)
     find_package(GDAL 3)

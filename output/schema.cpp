@@ -127,13 +127,50 @@ Json schema_of(const Shape& shape) {
     }
 }
 
+/// The same for changes to a model, in which any key may be left out or be null.
+void loosen(Json& schema) {
+    if (!schema.is_structured()) {
+        return;
+    }
+    if (schema.contains("allOf")) { // with no `type`, the variant is not known
+        for (Json& variant : schema["allOf"]) {
+            variant["if"]["type"] = "object";
+            variant["if"]["required"] = {"type"};
+            loosen(variant["then"]);
+        }
+    }
+    const auto loosen_entry = [](Json& entry) {
+        loosen(entry);
+        entry = {{"description", entry.value("description", "")}, {"anyOf", {entry, {{"type", "null"}}}}};
+    };
+    schema.erase("required");
+    if (schema.contains("properties")) {
+        std::for_each(schema["properties"].begin(), schema["properties"].end(), loosen_entry);
+    }
+    if (schema.contains("additionalProperties") && schema["additionalProperties"].is_object()) {
+        loosen_entry(schema["additionalProperties"]);
+    }
+}
+
+Json model_schema(const Module& module) {
+    Json whole = schema_of(module.keys);
+    if (!module.preset) {
+        return whole;
+    }
+    Json changes = whole;
+    loosen(changes);
+    const Json has_type = where_key_is("type", module.preset->type, false, {})["if"];
+    const Json has_preset{{"properties", {{module.preset->section, has_type}}}, {"required", {module.preset->section}}};
+    return {{"if", has_preset}, {"then", changes}, {"else", whole}};
+}
+
 } // namespace
 
 std::string json_schema(const Shape& scenario, const std::vector<Module>& modules) {
     Json schema{{"$schema", "http://json-schema.org/draft-07/schema#"}, {"title", "Lockstep scenario"}};
     schema.update(section_schema(scenario));
     for (const Module& module : modules) {
-        schema["definitions"][module.name] = schema_of(module.keys);
+        schema["definitions"][module.name] = model_schema(module);
         const Json model{{"properties", {{"model", {{"$ref", "#/definitions/" + module.name}}}}}};
         schema["allOf"].push_back(where_key_is("physics", module.name, false, model));
     }

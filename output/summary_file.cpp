@@ -72,6 +72,7 @@ const char* name_of(Summary::Status status) {
 }
 
 void write_summary(const std::filesystem::path& file, const Summary& summary) {
+    const std::string steps = summary.shared_clock ? summary.item + "_steps" : "steps";
     Json json{{"format", stored_format},
               {"version", LOCKSTEP_VERSION},
               {"status", name_of(summary.status)},
@@ -90,7 +91,7 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
                {{"setup_s", summary.timing.setup},
                 {"stepping_s", summary.timing.stepping},
                 {"output_s", summary.timing.output},
-                {(summary.shared_clock ? summary.item + "_" : "") + "steps_per_second", summary.items_per_second},
+                {(summary.work.empty() ? steps : summary.work) + "_per_second", summary.items_per_second},
                 {"threads", summary.execution.threads}}}};
     for (const auto& [name, speed] : summary.timing.speeds) {
         json["timing"][name] = speed;

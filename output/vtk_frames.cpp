@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 #include <vtkCallbackCommand.h>
 #include <vtkCellArray.h>
+#include <vtkCellData.h>
 #include <vtkDoubleArray.h>
 #include <vtkErrorCode.h>
 #include <vtkExecutive.h>
@@ -28,7 +29,7 @@ constexpr int borrowed = 1; ///< of an array that the writer only reads
 
 /// ParaView takes only three components for a vector, so a plane one gets a third of zero.
 template <class T>
-void add_array(vtkPointData& data, const FieldOutput& declared, const std::vector<T>& values) {
+void add_array(vtkDataSetAttributes& data, const FieldOutput& declared, const std::vector<T>& values) {
     using RealArray = std::conditional_t<std::is_same_v<T, float>, vtkFloatArray, vtkDoubleArray>;
     const vtkNew<std::conditional_t<std::is_integral_v<T>, vtkIntArray, RealArray>> array;
     array->SetName(declared.name.c_str());
@@ -54,13 +55,13 @@ void add_array(vtkPointData& data, const FieldOutput& declared, const std::vecto
     }
 }
 
-void set_geometry(vtkImageData& image, const std::vector<ImageAxis>& axes) {
+void set_geometry(vtkImageData& image, const std::vector<ImageAxis>& axes, bool on_cells) {
     std::array<int, 3> counts{1, 1, 1};
     std::array<double, 3> origin{};
     std::array<double, 3> spacing{axes[0].spacing, axes[0].spacing, axes[0].spacing};
     for (std::size_t axis = 0; axis < axes.size(); ++axis) {
-        counts.at(axis) = axes[axis].count;
-        origin.at(axis) = axes[axis].first;
+        counts.at(axis) = axes[axis].count + (on_cells ? 1 : 0);
+        origin.at(axis) = axes[axis].first - (on_cells ? axes[axis].spacing / 2 : 0);
         spacing.at(axis) = axes[axis].spacing;
     }
     image.SetDimensions(counts.data());
@@ -79,10 +80,11 @@ void add_notes(vtkDataSet& data, const char* kind, const std::vector<Variable>& 
 }
 
 void add_fields(vtkDataSet& data, const std::vector<Field>& fields, const Outputs& outputs) {
+    vtkDataSetAttributes& arrays = *data.GetAttributes(outputs.fields_on_cells ? vtkDataSet::CELL : vtkDataSet::POINT);
     std::vector<Variable> variables;
     for (const Field& field : fields) {
         const FieldOutput& declared = declaration_of(field.name, outputs.fields);
-        std::visit([&](const auto& values) { add_array(*data.GetPointData(), declared, values); }, field.values);
+        std::visit([&](const auto& values) { add_array(arrays, declared, values); }, field.values);
         variables.push_back({declared.name, declared.unit});
     }
     add_notes(data, "units", variables);
@@ -136,7 +138,7 @@ void add_time(vtkDataSet& data, double value) {
 
 void write_image(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
     const vtkNew<vtkImageData> image;
-    set_geometry(*image, frame.axes);
+    set_geometry(*image, frame.axes, outputs.fields_on_cells);
     add_fields(*image, frame.fields, outputs);
     std::vector<Variable> axes(frame.axes.size());
     std::transform(frame.axes.begin(), frame.axes.end(), axes.begin(), [](const ImageAxis& axis) {

@@ -2,6 +2,7 @@
 
 #include "engine/compute/portable.hpp"
 
+#include <bit>
 #include <cstdint>
 #include <type_traits>
 
@@ -31,6 +32,29 @@ LOCKSTEP_HOST_DEVICE void raise_to(std::uint64_t& shared, std::uint64_t value) {
     while (seen < value &&
            !__atomic_compare_exchange_n(&shared, &seen, value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
     }
+#endif
+}
+
+/// Sets bits of a word that threads share, and returns what it held.
+LOCKSTEP_HOST_DEVICE std::uint32_t fetch_or(std::uint32_t& shared, std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+    return atomicOr(&shared, bits);
+#else
+    return __atomic_fetch_or(&shared, bits, __ATOMIC_RELAXED);
+#endif
+}
+
+/// Lowers a number that threads share to `value`, if that is less, and returns what it held. Neither may be negative.
+LOCKSTEP_HOST_DEVICE double fetch_min(double& shared, double value) {
+#ifdef __CUDA_ARCH__
+    return std::bit_cast<double>(atomicMin(reinterpret_cast<long long*>(&shared), std::bit_cast<long long>(value)));
+#else
+    double seen = 0;
+    __atomic_load(&shared, &seen, __ATOMIC_RELAXED);
+    while (value < seen &&
+           !__atomic_compare_exchange(&shared, &seen, &value, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
+    }
+    return seen;
 #endif
 }
 

@@ -116,6 +116,9 @@ public:
     /// have the very types of its parameters.
     template <class... Arguments>
     void launch_team(const void* kernel, const LaunchShape& shape, Arguments... arguments) const {
+        if (shape.shared_bytes > 48 << 10) { // so much needs no asking
+            allow_all_shared_memory(kernel);
+        }
         void* addresses[] = {&arguments...};
         check_cuda(cudaLaunchCooperativeKernel(kernel, shape.blocks, shape.threads, addresses, shape.shared_bytes,
                                                stream_.get()),

@@ -11,6 +11,10 @@ auto with_real(Precision precision, const Use& use) {
     return precision == Precision::float32 ? use(0.0F) : use(0.0);
 }
 
+inline void* allocate_reals(AnyBackend& backend, Precision precision, std::size_t count) {
+    return backend.allocate<std::byte>(count * bytes_of(precision));
+}
+
 /// Some numbers of an array in the run's precision.
 inline std::vector<double> download_reals(const AnyBackend& backend, Precision precision, const void* array,
                                           std::size_t first, std::size_t count) {

@@ -16,10 +16,16 @@ struct Benchmark {
     double operations_per_item = 0;
     double launches_per_step = 0;
 
-    // In items times steps, per second.
+    // In items times steps per second, or in the module's `work`.
     double gpu_single_target = 0;
     double gpu_double_target = 0;
     double cpu_core_target = 0;
+};
+
+/// A value of a key under `model` that brings a whole model with it, of which a scenario gives only its changes.
+struct Preset {
+    std::string section;
+    std::string type;
 };
 
 /// One kind of physics.
@@ -36,6 +42,9 @@ struct Module {
 
     /// Reads `model`, quickly. Even after errors it returns a problem, which can then only list its outputs.
     std::function<std::unique_ptr<Problem>(Node& model, Reading& reading)> read;
+
+    std::string work{}; ///< what `Progress::work` counts, such as "firings", where a step does not touch each item
+    std::optional<Preset> preset{};
 };
 
 } // namespace lockstep

@@ -60,6 +60,7 @@ struct Outputs {
     std::vector<TableOutput> tables;
     std::vector<std::string> spike_lists{}; ///< the populations whose spikes are recorded
     bool fields_on_points = false;          ///< and not on an image
+    bool fields_on_cells = false;           ///< of an image: each value fills the box round its point
 };
 
 /// To give back what was not declared is a mistake in the module.

@@ -52,6 +52,7 @@ struct Memory {
 struct Fact {
     std::string name;
     std::string text;
+    bool is_shown_by_run = false; ///< as well as by `check`
 };
 
 struct Estimate {
@@ -76,7 +77,8 @@ public:
     [[nodiscard]] virtual Timekeeping timekeeping() const { return {}; }
     [[nodiscard]] virtual Outputs outputs() const = 0;
 
-    /// Asked before `prepare`, so that a run that is too large is refused before anything is allocated.
+    /// Asked before `prepare`, so that a run that is too large is refused before anything is allocated, and
+    /// again after it.
     [[nodiscard]] virtual Memory memory(Backend backend, const RunSettings& settings) const = 0;
 
     /// Reads bulk data and makes the checks that need it. It is called after errors too, to find the rest, and must

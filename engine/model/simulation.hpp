@@ -13,6 +13,7 @@ struct Progress {
     Instant now;
     double share = 0; ///< of the whole run
     bool done = false;
+    double work = 0; ///< so far, for a module that names its own
 };
 
 /// A problem under way on one back end. The engine calls `publish`, then `advance` and `publish` in turn until it is

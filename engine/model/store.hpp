@@ -62,8 +62,11 @@ struct Summary {
     Timing timing;
     std::string item;         ///< what `items_per_second` counts, times steps
     bool shared_clock = true; ///< if not, `now` has the steps of all items together, and the latest time of any
+    std::string work;         ///< what `items_per_second` counts in place of that, if the module names it
     double items_per_second = 0;
     double bytes_per_item = 0;
+
+    [[nodiscard]] std::string speed_unit() const { return (work.empty() ? item + "-steps" : work) + "/s"; }
 };
 
 using StateFunction = std::function<void(Archive&)>;

@@ -1,6 +1,7 @@
 // The reductions that look at how a curve oscillates.
 #include "engine/compute/fourier.hpp"
 #include "engine/compute/interpolation.hpp"
+#include "engine/compute/median.hpp"
 #include "engine/run/reductions.hpp"
 
 #include <algorithm>
@@ -17,12 +18,6 @@ Curve without_gaps(const Curve& curve) {
         }
     }
     return known;
-}
-
-double median(std::vector<double> values) {
-    const auto middle = values.begin() + std::ptrdiff_t(values.size() / 2);
-    std::nth_element(values.begin(), middle, values.end());
-    return *middle;
 }
 
 double hann_weight(std::size_t index, std::size_t count) {

@@ -195,6 +195,7 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     }
 
     plan.problem = plan.module->read(*reading.document().find("model"), reading);
+    require_removals_found(reading.document());
     plan.outputs = plan.problem->outputs();
     read_time(plan.problem->timekeeping(), plan.settings, reading);
     plan.checkpoint_every = read_output(plan.problem->timekeeping(), plan.outputs, plan.settings, reading);
@@ -213,6 +214,7 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     plan.settings.threads = plan.placement.execution.threads;
     plan.problem->prepare(plan.settings, reading);
     reading.throw_if_errors();
+    plan.placement.memory = plan.problem->memory(plan.settings.backend, plan.settings);
 
     plan.warnings = reading.warnings();
     plan.scenario = to_yaml(reading.document());

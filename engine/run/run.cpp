@@ -18,6 +18,7 @@ public:
         summary_.title = plan.title;
         summary_.physics = plan.module->name;
         summary_.item = plan.module->item;
+        summary_.work = plan.module->work;
         summary_.shared_clock = plan.problem->timekeeping().shared_clock;
         summary_.time_unit = plan.problem->timekeeping().unit;
         summary_.settings = plan.numbers;
@@ -102,7 +103,8 @@ private:
         summary_.warnings = sink_.warnings();
         const double seconds = summary_.timing.stepping;
         const double item_steps = (summary_.shared_clock ? items_ : 1) * double(summary_.now.steps);
-        summary_.items_per_second = seconds > 0 ? item_steps / seconds : 0;
+        const double work = summary_.work.empty() ? item_steps : simulation_->progress().work;
+        summary_.items_per_second = seconds > 0 ? work / seconds : 0;
         return summary_;
     }
 

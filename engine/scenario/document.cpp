@@ -12,6 +12,8 @@
 namespace lockstep {
 namespace {
 
+constexpr const char* no_key_to_remove = "the scenario has no such key to remove";
+
 std::string path_below(const std::string& parent, const std::string& name) {
     return parent.empty() ? name : parent + "." + name;
 }
@@ -177,12 +179,25 @@ void apply_override(Node& root, const std::string& assignment) {
     Node value = override_value(std::string(trimmed(assignment.substr(equals + 1))), {source, 0, int(equals) + 1});
     try {
         require_known_parameter(root, path);
-        if (value.is_null() && root.nearest(path).path != path) {
-            throw InputError("the scenario has no such key to remove");
+        if (const bool has_key = root.nearest(path).path == path; value.is_null() && path.starts_with("model.")) {
+            root.removals.push_back({path, has_key});
+            if (!has_key) {
+                return;
+            }
+        } else if (value.is_null() && !has_key) {
+            throw InputError(no_key_to_remove);
         }
         put_value(root, path, std::move(value), {source});
     } catch (const InputError& error) {
         throw InputError(fmt::format("--set {}: {}", assignment, error.what()), error.hint());
+    }
+}
+
+void require_removals_found(const Node& root) {
+    for (const Removal& removal : root.removals) {
+        if (!removal.has_found_key) {
+            throw InputError(fmt::format("--set {}=null: {}", removal.path, no_key_to_remove));
+        }
     }
 }
 

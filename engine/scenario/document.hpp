@@ -27,6 +27,12 @@ struct Quantity {
     std::string unit;
 };
 
+/// A `--set KEY=null` under `model`. Its key need not be in the scenario, if a module's preset has it.
+struct Removal {
+    std::string path;
+    bool has_found_key = false;
+};
+
 /// A YAML value that knows where it was written. Maps keep their order, and keys that were given twice.
 struct Node {
     enum class Kind : std::uint8_t { null, scalar, list, map };
@@ -40,6 +46,8 @@ struct Node {
     bool quoted = false;
     bool on_one_line = false;
     Place place;
+
+    std::vector<Removal> removals; ///< of a whole scenario
 
     std::string key; ///< in its map
     Place key_place;
@@ -87,5 +95,8 @@ std::string path_of_override(const std::string& assignment);
 
 /// Applies `KEY=VALUE` from the command line. A VALUE of `null` removes the key.
 void apply_override(Node& root, const std::string& assignment);
+
+/// Throws an InputError for the first of its removals that found no key.
+void require_removals_found(const Node& root);
 
 } // namespace lockstep

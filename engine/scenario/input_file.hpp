@@ -24,6 +24,16 @@ const std::string& hash_of(const std::filesystem::path& file, Reading& reading);
 /// and the hash, so that the stored scenario runs again from any folder, and only on the same data.
 void locate(InputFile& file, Node& node, Reading& reading);
 
+/// A map that has those keys among its own, in some of its variants or in all. They fill `Owner::file`.
+template <class Owner>
+Type<Owner> with_file(const Type<Owner>& map) {
+    return {map.shape, [map](Node& node, Owner& owner, Reading& reading) {
+                if (reading.attempt(node, [&] { map.read(node, owner, reading); }) && !owner.file.path.empty()) {
+                    locate(owner.file, node, reading);
+                }
+            }};
+}
+
 /// `{file: path}` with the keys of `input_file_keys`, or the path alone.
 Type<InputFile> input_file(const std::string& unit);
 

@@ -158,9 +158,7 @@ void add_feedback(const Setup& setup, Stepper& stepper, Machine& machine) {
 
 void allocate_state(const Setup& setup, std::int64_t samples, Stepper& stepper, Machine& machine) {
     const std::size_t bunches = machine.bunches;
-    const auto reals = [&](std::size_t count) {
-        return stepper.allocate<std::byte>(count * bytes_of(setup.run.precision));
-    };
+    const auto reals = [&](std::size_t count) { return allocate_reals(stepper, setup.run.precision, count); };
     machine.bucket_numbers = array_of<std::int32_t>(stepper, setup.fill.buckets);
     machine.coordinates = reals(axis::count * bunches * machine.stride);
     machine.forces = reals(bunches * component::count * machine.row);

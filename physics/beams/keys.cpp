@@ -37,16 +37,6 @@ Type<Owner> in_unit_of(T Owner::*member, std::function<const char*(const Owner&)
             }};
 }
 
-/// A map with a `file`, if the variant that was chosen has one.
-template <class Owner>
-Type<Owner> with_file(const Type<Owner>& map) {
-    return {map.shape, [map](Node& node, Owner& owner, Reading& reading) {
-                if (reading.attempt(node, [&] { map.read(node, owner, reading); }) && !owner.file.path.empty()) {
-                    locate(owner.file, node, reading);
-                }
-            }};
-}
-
 Type<RingSettings> ring_keys() {
     using Own = RingSettings;
     Keys<Own> detuning;

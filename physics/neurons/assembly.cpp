@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    void* allocate_reals(std::size_t count) { return stepper_.allocate<std::byte>(count * bytes_of(precision_)); }
+    void* allocate_reals(std::size_t count) { return lockstep::allocate_reals(stepper_, precision_, count); }
 
     /// Returns the place of the first.
     int add_parameters(const std::vector<Column>& columns) {

@@ -34,8 +34,7 @@ public:
           frame_every_(setup.run.asked_frame_every.value_or(Span{.steps = maths::parts_to_cover(setup.end, 50)})),
           longest_batch_(
               std::max<std::int64_t>(1, samples_per_batch / std::max<std::size_t>(assembly_.probed.size(), 1))),
-          samples_(
-              stepper_->allocate<std::byte>(longest_batch_ * assembly_.probed.size() * bytes_of(execution.precision))) {
+          samples_(allocate_reals(*stepper_, execution.precision, longest_batch_ * assembly_.probed.size())) {
         double synapses = 0;
         for (int projection = 0; projection < int(setup.settings.projections.size()); ++projection) {
             synapses += double(projections_.emplace_back(projection, setup, assembly_, *stepper_).count());

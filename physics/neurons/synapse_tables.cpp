@@ -1,5 +1,7 @@
 #include "physics/neurons/synapse_tables.hpp"
 
+#include "engine/compute/reals.hpp"
+
 #include <fmt/core.h>
 #include <numeric>
 
@@ -32,7 +34,7 @@ double quantum_for(double greatest_total, Precision precision) {
 
 History make_history(int neurons, std::int64_t depth, std::int64_t burst, Precision precision, Stepper& stepper) {
     const std::uint64_t rounded = std::bit_ceil(std::uint64_t(depth));
-    return {stepper.allocate<std::byte>(neurons * rounded * numbers_per_event * bytes_of(precision)),
+    return {allocate_reals(stepper, precision, neurons * rounded * numbers_per_event),
             stepper.allocate<std::int32_t>(neurons), int(rounded), int(burst)};
 }
 
@@ -117,7 +119,7 @@ double make_ring(int population, int place, Receptor& receptor, const Setup& set
     const double quantum = quantum_for(*std::max_element(totals.begin(), totals.end()), setup.run.precision);
     const std::size_t slots = std::bit_ceil(unsigned(longest_delay));
     receptor.slot_mask = std::uint32_t(slots - 1);
-    receptor.ring = stepper.allocate<std::byte>(slots * cells.stride * bytes_of(setup.run.precision));
+    receptor.ring = allocate_reals(stepper, setup.run.precision, slots * cells.stride);
     for (const auto& [wired, mean_size] : incoming) {
         Pathway& pathway = wired->rows.pathway;
         pathway.ring = receptor.ring;

@@ -36,12 +36,7 @@ Type<Rule> rule_keys() {
     Keys<Rule> list;
     list.include(&Rule::file, input_file_keys(units::any).without({"unit"}));
     rules.push_back({"list", Rule::Type::list, list});
-    const auto map = variants(&Rule::type, rules);
-    return {map.shape, [map](Node& node, Rule& rule, Reading& reading) {
-                if (reading.attempt(node, [&] { map.read(node, rule, reading); }) && rule.type == Rule::Type::list) {
-                    locate(rule.file, node, reading);
-                }
-            }};
+    return with_file(variants(&Rule::type, rules));
 }
 
 Type<SynapseValue> synapse_value(const std::string& unit) {

@@ -1,5 +1,6 @@
 #include "physics/neurons/wiring/wiring.hpp"
 
+#include "engine/compute/reals.hpp"
 #include "engine/scenario/units.hpp"
 #include "physics/neurons/setup/positions.hpp"
 
@@ -81,7 +82,7 @@ void dress(Wired& wired, const Workshop& workshop) {
             Step(rounded_steps(delay.value.random.location, setup.step));
     }
     if (!weight.is_constant() || projection.stdp) {
-        pathway.weights = workshop.stepper.allocate<std::byte>(wired.count * bytes_of(setup.run.precision));
+        pathway.weights = allocate_reals(workshop.stepper, setup.run.precision, wired.count);
     } else if (delay.is_constant()) {
         return;
     }

@@ -1,0 +1,77 @@
+#include "physics/heart/problem.hpp"
+
+#include "physics/heart/outputs.hpp"
+#include "physics/heart/simulation.hpp"
+
+namespace lockstep::heart {
+namespace {
+
+class HeartProblem final : public Problem {
+public:
+    HeartProblem(Node& model, Reading& reading) {
+        expand_four_chamber(model, reading);
+        reading.attempt(model, [&] { model_keys().read(model, settings_, reading); });
+        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+    }
+
+    [[nodiscard]] Timekeeping timekeeping() const override { return {.sample_interval = "1 ms"}; }
+    [[nodiscard]] Outputs outputs() const override { return outputs_of(settings_); }
+
+    /// Until the set-up has counted the voxels this is a guess, and the set-up tests the room itself.
+    [[nodiscard]] Memory memory(Backend backend, const RunSettings& run) const override {
+        const auto [cells, voxels] = setup_.anatomy.voxels > 0
+                                         ? std::pair<double, double>(setup_.anatomy.grid.cells(), setup_.anatomy.voxels)
+                                         : likely_size();
+        const double checkpoint = voxels * (sizeof(Timing) + sizeof(Front) + sizeof(Past));
+        const double host = checkpoint + (run.frame_every ? 80 * cells : 0); // the last frame has all the maps
+        const double stepping = bytes_needed(settings_, cells, voxels);
+        return backend == Backend::cpu ? Memory{host + stepping, 0, checkpoint} : Memory{host, stepping, checkpoint};
+    }
+
+    void prepare(const RunSettings& run, Reading& reading) override {
+        if (is_sound_) {
+            setup_.run = run;
+            prepare_setup(setup_, reading);
+        }
+    }
+
+    [[nodiscard]] Estimate estimate() const override {
+        return {.items = double(setup_.anatomy.voxels),
+                .field_points = double(setup_.anatomy.grid.inner_cells()),
+                .step = setup_.anatomy.step,
+                .facts = setup_.facts};
+    }
+
+    [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
+        return start_simulation(setup_, execution);
+    }
+
+private:
+    /// The cells and the voxels. A fault is reported by `prepare`.
+    [[nodiscard]] std::pair<double, double> likely_size() const {
+        const GeometrySettings& geometry = settings_.geometry;
+        if (!is_sound_ || geometry.type != GeometrySettings::Type::box) {
+            return {};
+        }
+        try {
+            const Grid grid = grid_of_box(geometry);
+            const int filling = place_of(*geometry.tissue, settings_.tissues);
+            const bool is_full = filling >= 0 && settings_.tissues[filling].value.speed && geometry.shapes.empty();
+            return {grid.cells(), is_full ? grid.inner_cells() : 0};
+        } catch (const InputError&) {
+            return {};
+        }
+    }
+
+    Settings settings_;
+    bool is_sound_ = false;
+    Setup setup_{settings_};
+};
+
+} // namespace
+
+std::unique_ptr<Problem> read_problem(Node& model, Reading& reading) {
+    return std::make_unique<HeartProblem>(model, reading);
+}
+
+} // namespace lockstep::heart
