@@ -41,7 +41,7 @@ private:
             const hdf5::Dataset dataset = file_.dataset(name);
             values = dataset.read_rows<T>(0, dataset.extents()[0]);
         } else {
-            file_.add(name, hdf5::element_of<T>, {values.size()}, true).write_rows(0, values);
+            file_.add(name, hdf5::element_of<T>, {values.size()}, hdf5::Storage::checksummed).write_rows(0, values);
         }
     }
 

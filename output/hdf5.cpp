@@ -180,14 +180,21 @@ File File::open(const std::filesystem::path& path) {
     return file;
 }
 
-Dataset File::add(const std::string& name, Element element, const Extents& extents, bool checksummed) const {
+Dataset File::add(const std::string& name, Element element, const Extents& extents, Storage storage) const {
     const Handle creation(origin_.checked(H5Pcreate(H5P_DATASET_CREATE)), H5Pclose);
     origin_.checked(H5Pset_obj_track_times(creation.id(), false));
-    if (checksummed && extents[0] > 0) {
+    if (storage == Storage::checksummed && extents[0] > 0) {
         std::vector<hsize_t> chunk(extents.begin(), extents.end());
         chunk[0] = maths::parts_to_cover(extents[0], maths::parts_to_cover<std::size_t>(extents[0], 1 << 18));
         origin_.checked(H5Pset_chunk(creation.id(), int(chunk.size()), chunk.data()));
         origin_.checked(H5Pset_fletcher32(creation.id()));
+    } else if (storage == Storage::compressed && extents[0] > 0 && H5Zfilter_avail(H5Z_FILTER_DEFLATE) > 0) {
+        std::vector<hsize_t> chunk(extents.size(), 1);
+        for (std::size_t axis = extents.size() - 1, room = 1 << 17; axis > 0; room /= chunk[axis--]) {
+            chunk[axis] = std::min<std::size_t>(extents[axis], room);
+        }
+        origin_.checked(H5Pset_chunk(creation.id(), int(chunk.size()), chunk.data()));
+        origin_.checked(H5Pset_deflate(creation.id(), 1));
     }
     const hid_t id =
         origin_.checked(H5Dcreate2(handle_.id(), name.c_str(), native_type(element), space_of(extents, origin_).id(),

@@ -15,6 +15,12 @@ namespace lockstep::hdf5 {
 
 using Extents = std::vector<std::size_t>;
 
+enum class Storage : std::uint8_t {
+    plain,
+    checksummed, ///< so that damage to the values is found when they are read
+    compressed,  ///< with gzip, in chunks of at most one row, if the library can
+};
+
 enum class Element : std::uint8_t { float32, float64, int32, int64, uint64 };
 
 template <class T>
@@ -84,9 +90,9 @@ public:
     static File create(const std::filesystem::path& path);
     static File open(const std::filesystem::path& path);
 
-    /// Groups on the way are made. With `checksummed`, damage to the values is found when they are read.
+    /// Groups on the way are made.
     [[nodiscard]] Dataset add(const std::string& name, Element element, const Extents& extents,
-                              bool checksummed = false) const;
+                              Storage storage = Storage::plain) const;
     void add_group(const std::string& name) const;
 
     /// Gives a group an attribute that is one of `words`, which are numbered from 0.

@@ -27,6 +27,9 @@ void describe(const hdf5::Dataset& dataset, const Slice& slice) {
     if (slice.belongs_to_end) {
         dataset.set("belongs_to_end", 1);
     }
+    if (slice.is_sparse) {
+        dataset.set("sparse", 1);
+    }
 }
 
 /// All of a stored slice but its values.
@@ -37,7 +40,8 @@ Slice description_of(const std::string& name, const hdf5::Dataset& dataset) {
                 dataset.extents(),
                 {},
                 dataset.number("first_row"),
-                dataset.number("belongs_to_end").has_value()};
+                dataset.number("belongs_to_end").has_value(),
+                dataset.number("sparse").has_value()};
     std::istringstream axes(dataset.text("axes").value_or(""));
     for (std::string axis; std::getline(axes, axis);) {
         slice.axes.push_back(axis);
@@ -125,7 +129,8 @@ void attach_axes(const Slice& slice, const hdf5::File& assembled) {
 void join(const std::vector<fs::path>& sources, const fs::path& outdated, const Contents& contents,
           const hdf5::File& assembled) {
     for (const auto& [name, whole] : contents) {
-        describe(assembled.add(name, whole.element, whole.description.extents), whole.description);
+        const auto storage = whole.description.is_sparse ? hdf5::Storage::compressed : hdf5::Storage::plain;
+        describe(assembled.add(name, whole.element, whole.description.extents, storage), whole.description);
     }
     for (const fs::path& source : sources) {
         copy_values(source, source == outdated, contents, assembled);

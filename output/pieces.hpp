@@ -22,6 +22,9 @@ struct Slice {
 
     /// It holds only while the run is not extended.
     bool belongs_to_end = false;
+
+    /// It has long runs of one value, so it is worth compressing once the pieces are joined.
+    bool is_sparse = false;
 };
 
 void write_piece(const std::filesystem::path& file, const std::vector<Slice>& slices);

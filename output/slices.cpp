@@ -59,6 +59,7 @@ std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_const
         const FieldOutput& declared = declaration_of(field.name, outputs.fields);
         if (declared.when != When::constant || with_constants) {
             slices.push_back(field_slice(std::move(field), declared, frame.axes, index));
+            slices.back().is_sparse = outputs.fields_on_cells;
         }
     }
     return slices;

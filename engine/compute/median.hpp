@@ -5,11 +5,11 @@
 
 namespace lockstep {
 
-/// The middle one of some values, or the greater of the two in the middle.
+/// Of at least one value.
 inline double median(std::vector<double> values) {
     const auto middle = values.begin() + std::ptrdiff_t(values.size() / 2);
     std::nth_element(values.begin(), middle, values.end());
-    return *middle;
+    return values.size() % 2 == 1 ? *middle : (*std::max_element(values.begin(), middle) + *middle) / 2;
 }
 
 } // namespace lockstep

@@ -115,6 +115,7 @@ StoredImage read_nifti(const std::filesystem::path& file, int components) {
     require_components(file, values_per_voxel, components);
     image.components_lie_together = false;
     place_voxels(header, image);
+    image.frame = header.integer(at::sform_code) > 0 || header.integer(at::qform_code) > 0 ? "RAS" : "";
     const int unit = header.bytes[at::xyzt_units] & 7;
     image.unit = unit == 1 ? "m" : unit == 2 ? "mm" : unit == 3 ? "um" : "";
 

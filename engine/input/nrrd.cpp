@@ -188,6 +188,17 @@ std::string unit_of(const Header& header) {
     return unit;
 }
 
+std::string frame_of(const Header& header) {
+    const std::map<std::string, std::string> frames{
+        {"right-anterior-superior", "RAS"}, {"left-anterior-superior", "LAS"}, {"left-posterior-superior", "LPS"}};
+    for (const auto& [words, letters] : frames) {
+        if (header.has("space") && (header.text("space") == words || header.text("space") == lower_case(letters))) {
+            return letters;
+        }
+    }
+    return "";
+}
+
 /// The vectors of that field are those along which the three components are measured.
 void apply_measurement_frame(const Header& header, StoredImage& image) {
     const std::string name = "measurement frame";
@@ -222,6 +233,7 @@ StoredImage read_nrrd(const fs::path& file, int components) {
     const std::int64_t values_per_voxel = read_axes(header, image);
     require_components(file, values_per_voxel, components);
     image.unit = unit_of(header);
+    image.frame = frame_of(header);
     BinaryFile data(file, header.data_start(), encoding != "raw");
     image.values = data.samples(image.size(file) * values_per_voxel, sample_type(header));
     if (data.read_to_end()) {

@@ -50,7 +50,7 @@ std::size_t StoredImage::size(const fs::path& file) const {
 Volume StoredImage::aligned(const fs::path& file) const {
     const auto voxels = std::int64_t(size(file));
     const std::int64_t components = std::ssize(values) / voxels;
-    Volume volume{{1, 1, 1}, first_centre, common_spacing(file, *this), unit, std::vector<float>(values.size())};
+    Volume volume{{1, 1, 1}, first_centre, common_spacing(file, *this), unit, frame, std::vector<float>(values.size())};
     std::array<std::int64_t, 3> strides{}; // in the file, along x, y and z
     std::int64_t first = 0;
     std::int64_t stride = 1;

@@ -19,7 +19,8 @@ struct Volume {
     std::array<int, 3> counts{};
     Vector3<double> first_centre;
     double spacing = 0;
-    std::string unit; ///< empty if the file has none
+    std::string unit;  ///< empty if the file has none, as is the next
+    std::string frame; ///< where x, y and z point in a patient, such as RAS for right, anterior and superior
     std::vector<float> values;
 };
 
@@ -49,6 +50,7 @@ struct StoredImage {
     Vector3<double> first_centre;
     std::array<Vector3<double>, 3> steps; ///< from one voxel to the next, along each of its axes
     std::string unit;
+    std::string frame;
     std::vector<float> values;
     bool components_lie_together = true; ///< if not, each fills an image of its own
 

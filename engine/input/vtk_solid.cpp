@@ -74,7 +74,19 @@ vtkSmartPointer<vtkDataSet> read_legacy(const fs::path& file) {
     return reader->GetOutput();
 }
 
+/// VTK takes what is missing of appended data from whatever its memory held, and says nothing.
+void require_closing_tag(const fs::path& file) {
+    std::string tail(std::min<std::uintmax_t>(fs::file_size(file), 4096), 0);
+    std::ifstream stream(file, std::ios::binary);
+    stream.seekg(-std::ssize(tail), std::ios::end).read(tail.data(), std::ssize(tail));
+    std::erase(tail, 0); // of UTF-16
+    if (tail.find("</VTKFile") == std::string::npos) {
+        refuse_file(file, "it does not end with </VTKFile>, so it is cut short or is not VTK's XML");
+    }
+}
+
 vtkSmartPointer<vtkDataSet> read_xml(const fs::path& file) {
+    require_closing_tag(file);
     const vtkNew<vtkXMLGenericDataObjectReader> reader;
     reader->SetFileName(file.c_str());
     reader->Update();

@@ -1,3 +1,4 @@
+#include "engine/scenario/text.hpp"
 #include "physics/heart/settings.hpp"
 
 namespace lockstep::heart {
@@ -24,7 +25,14 @@ void merge(Node& built_in, Node& changes, Reading& reading) {
     drop_keys_of_type(built_in, changes);
     for (Node& change : changes.children) {
         Node* entry = built_in.find(change.key);
-        if (entry == nullptr) {
+        if (entry == nullptr && change.is_null()) {
+            Names keys(built_in.children.size());
+            std::transform(built_in.children.begin(), built_in.children.end(), keys.begin(),
+                           [](const Node& node) { return node.key; });
+            reading.error({change.key_place, change.path,
+                           "the built-in heart has no such entry to remove; an empty new one is written {}",
+                           suggestion(change.key, keys)});
+        } else if (entry == nullptr) {
             built_in.children.push_back(change);
         } else if (change.is_null()) {
             built_in.erase(change.key);

@@ -12,6 +12,8 @@ public:
     Member(int number, int members) : number_(number), members_(members) {}
 
     [[nodiscard]] bool is_leader() const { return number_ == 0; }
+    static bool is_suited_to(const Agenda& /*agenda*/, Interval /*step*/) { return true; }
+    static void tidy(const Heart& /*heart*/, int /*waiting*/) {}
     Tally& tally() { return tally_; }
     NeighbourTimes<1> times() { return {times_.data()}; }
 
@@ -24,11 +26,10 @@ public:
     }
 
     void append(const List& list, int voxel) {
-        Pending& pending = pending_[pending_[0].size == 0 || pending_[0].list.count == list.count ? 0 : 1];
+        Pending& pending = pending_[list.buffer];
         if (pending.size == int(pending.voxels.size())) {
-            flush(pending);
+            flush(list);
         }
-        pending.list = list;
         pending.voxels[pending.size++] = voxel;
     }
 
@@ -40,9 +41,9 @@ public:
         kept = {&shared, kept.amount + amount};
     }
 
-    void meet() {
-        flush(pending_[0]);
-        flush(pending_[1]);
+    template <class... Lists>
+    void meet(const Lists&... lists) {
+        (flush(lists), ...);
         Cpu::meet();
     }
 
@@ -53,7 +54,6 @@ public:
 
 private:
     struct Pending {
-        List list{};
         int size = 0;
         std::array<int, 1024> voxels{};
     };
@@ -63,9 +63,10 @@ private:
         int amount = 0;
     };
 
-    static void flush(Pending& pending) {
+    void flush(const List& list) {
+        Pending& pending = pending_[list.buffer];
         if (const int size = std::exchange(pending.size, 0); size > 0) {
-            std::copy_n(pending.voxels.begin(), size, pending.list.voxels + fetch_add(*pending.list.count, size));
+            std::copy_n(pending.voxels.begin(), size, list.voxels + fetch_add(*list.count, size));
         }
     }
 
@@ -79,7 +80,7 @@ private:
     int members_;
     Tally tally_;
     std::array<double, neighbours> times_{};
-    std::array<Pending, 2> pending_; ///< a phase appends to two lists at the most
+    std::array<Pending, 2> pending_;
     std::array<Count, 256> counts_;
 };
 
@@ -101,7 +102,7 @@ public:
         Cpu::as_team(std::clamp(heart.voxels / voxels_worth_a_thread, 1, backend_.threads()),
                      [&](int number, int members) {
                          Member member(number, members);
-                         take_steps(member, heart, fans, window);
+                         take_steps(member, heart, fans, window, window.first);
                          member.leave(*window.tally);
                      });
     }

@@ -5,7 +5,7 @@ title: A premature beat starts atrioventricular re-entrant tachycardia
 physics: heart
 
 parameters:
-  coupling: 340 ms                 # after the sinus beat; sweep it to find the window
+  coupling: 320 ms                 # after the sinus beat; sweep it to find the window
 
 time: {end: 1.6 s}
 
@@ -17,6 +17,7 @@ model:
       left_free_wall: {at: [28 mm, 0, -2 mm], only: [muscle]}
       left_atrium: {at: [20 mm, 0, 5 mm], only: [atrium]}
     paths:
+      av_node: {delay: = 0.08 + 0.4 * exp(-di / 0.12), refractory: 120 ms}   # di is the time since its last exit
       accessory: {from: left_free_wall, to: left_atrium, delay: 30 ms, refractory: 200 ms, retrograde: false}
   stimuli:
     premature: {site: {type: point, at: [-59 mm, 0, 19 mm]}, start: = 0.02 + coupling}

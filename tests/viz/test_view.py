@@ -17,6 +17,7 @@ CASES = {
     "josephson/fast_ramp": ["model.trajectories=200"],
     "neurons/cortical_spiral": ["time.end=10 ms"],
     "beams/passive_cavity_gap": ["time.steps=20", "model.analysis.from=0"],
+    "heart/bundle_branch_block": ["model.geometry.spacing=2 mm", "time.end=300 ms", "measure=null"],
 }
 
 

@@ -152,10 +152,16 @@ void report_reentry(const Heart& heart, const Stepper& stepper, const Past* past
     }
     const HostView<Timing> timings = stepper.view(heart.timings, heart.voxels);
     std::vector<double> cycles;
+    std::size_t still_reentered = 0;
     for (int voxel = 0; voxel < heart.voxels; ++voxel) {
-        if (pasts[voxel].is_reentered != 0) {
+        still_reentered += pasts[voxel].is_reentered;
+        if (pasts[voxel].was_ever_reentered != 0) {
             cycles.push_back(timings[voxel].fired - pasts[voxel].fired_before);
         }
+    }
+    if (2 * still_reentered <= cycles.size()) {
+        sink.warning(
+            "reentry: later waves of another origin have passed, so sustained and cycle_length may describe those");
     }
     sink.result("reentry.onset", onset);
     sink.result("reentry.cycle_length", median(std::move(cycles)));
@@ -174,8 +180,16 @@ void report(const Setup& setup, const Heart& heart, const Stepper& stepper, cons
     report_reentry(heart, stepper, pasts.get(), history.reentry_onset, has_front || agenda.exit_time != never, sink);
     report_beats(history, sink);
     const std::vector<Beat>& beats = history.beats[chamber::ventricles];
-    if (has_front && history.reentry_onset == never && !beats.empty() && now - beats.back().end < 10 * heart.step) {
+    // Re-entry within the ventricles makes one beat that never ends.
+    if (has_front && !beats.empty() && now - beats.back().end < 10 * heart.step &&
+        (history.reentry_onset == never || history.reentry_onset < beats.back().start)) {
         sink.warning("qrs_duration: the run ends while a front is on its way, so the last beat is cut short");
+    }
+    const bool has_ventricles = std::any_of(settings.tissues.begin(), settings.tissues.end(), [](const auto& tissue) {
+        return tissue.value.speed && tissue.value.chamber == chamber::ventricles;
+    });
+    if (!history.beats[chamber::atria].empty() && beats.empty() && has_ventricles) {
+        sink.warning("beats.ventricles: the atria have fired, but no wave has reached the ventricles");
     }
     const auto captures = download(stepper, heart.captures, agenda.next_pulse);
     for (std::size_t stimulus = 0; stimulus < settings.stimuli.size(); ++stimulus) {

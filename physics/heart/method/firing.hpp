@@ -43,7 +43,8 @@ LOCKSTEP_HOST_DEVICE void fire(Team& team, const Heart& heart, const Window& win
     past.fired_before = before.fired;
     past.first_fired = maths::min(past.first_fired, time);
     ++past.count;
-    past.is_reentered |= is_reentered ? 1 : 0;
+    past.is_reentered = is_reentered ? 1 : 0;
+    past.was_ever_reentered |= past.is_reentered;
     const double next_pace = time + tissue.cycle_length;
     heart.timings[voxel] = {time, never, time + apd + tissue.min_di, firing.origin};
     heart.pasts[voxel] = past;

@@ -73,8 +73,9 @@ struct alignas(16) Past {
     double fired_before = -never;
     double first_fired = never;
     float apd_before = 0;
-    std::uint32_t count : 31 = 0;
-    std::uint32_t is_reentered : 1 = 0;
+    std::uint32_t count : 30 = 0;
+    std::uint32_t is_reentered : 1 = 0; ///< by its last firing
+    std::uint32_t was_ever_reentered : 1 = 0;
 };
 
 /// What a step finds for a waiting voxel, before any other may see it.
@@ -227,6 +228,13 @@ struct Heart : Anatomy {
     std::int64_t depolarised_mask = 0;
 };
 
+/// Voxels that the members of a team add to.
+struct List {
+    int* voxels = nullptr;
+    int* count = nullptr;
+    int buffer = 0; ///< 0 or 1, to tell apart the lists of one phase
+};
+
 /// Steps that run without the host.
 struct Window {
     std::int64_t first = 0;
@@ -248,8 +256,8 @@ LOCKSTEP_HOST_DEVICE bool is_blocked(const Anatomy& anatomy, int voxel, double t
     return false;
 }
 
-LOCKSTEP_HOST_DEVICE bool is_excitable(const Heart& heart, int voxel, double time) {
-    return time + time_rounding >= heart.timings[voxel].ready && !is_blocked(heart, voxel, time);
+LOCKSTEP_HOST_DEVICE bool is_excitable(const Anatomy& anatomy, int voxel, double ready, double time) {
+    return time + time_rounding >= ready && !is_blocked(anatomy, voxel, time);
 }
 
 } // namespace lockstep::heart

@@ -12,54 +12,56 @@ struct Pioneers {
     std::uint32_t bits = 0;
 };
 
-/// A neighbour has a time if it is live, or if it waits for one at which this voxel is ready.
+/// A neighbour has a time if it is live, or if it waits for one at which this voxel is ready. No read waits for a
+/// branch or for another, so one that is not linked reads the voxel itself.
 template <class Times>
-LOCKSTEP_HOST_DEVICE Pioneers gather_times(const Heart& heart, Links links, std::uint32_t live, double ready,
+LOCKSTEP_HOST_DEVICE Pioneers gather_times(const Heart& heart, int voxel, Links links, std::uint32_t live, double ready,
                                            const Times& times) {
-    std::array<std::array<double, 3>, 9> found; // all are asked for before the first is needed
+    std::array<std::array<int, 3>, 9> rows;
     LOCKSTEP_UNROLL
     for (int row = 0; row < 9; ++row) {
-        const auto others = voxels_along(heart.index, links.cell + heart.grid.offset(step_to(3 * row + 1)));
-        LOCKSTEP_UNROLL
-        for (int place = 0; place < 3; ++place) {
-            const int neighbour = 3 * row + place;
-            found[row][place] = never;
-            if (neighbour != middle && has_bit(links.bits, neighbour)) {
-                const Timing& other = heart.timings[others[place]];
-                found[row][place] = *(has_bit(live, neighbour) ? &other.fired : &other.due);
-            }
-        }
+        rows[row] = voxels_along(heart.index, links.cell + heart.grid.offset(step_to(3 * row + 1)));
+    }
+    std::array<double, neighbours> found;
+    LOCKSTEP_UNROLL
+    for (int neighbour = 0; neighbour < neighbours; ++neighbour) {
+        const Timing& other =
+            heart.timings[has_bit(links.bits, neighbour) ? rows[neighbour / 3][neighbour % 3] : voxel];
+        found[neighbour] = neighbour == middle ? never : *(has_bit(live, neighbour) ? &other.fired : &other.due);
     }
     Pioneers pioneers;
     LOCKSTEP_UNROLL
-    for (int row = 0; row < 9; ++row) {
-        LOCKSTEP_UNROLL
-        for (int place = 0; place < 3; ++place) {
-            const int neighbour = 3 * row + place;
-            const double time = found[row][place];
-            const bool is_live = has_bit(live, neighbour);
-            times[neighbour] = is_live || time >= ready - time_rounding ? time : never;
-            const bool is_pioneer = is_live && time <= pioneers.time;
-            pioneers.bits = is_pioneer ? (time < pioneers.time ? 0 : pioneers.bits) | 1U << neighbour : pioneers.bits;
-            pioneers.time = is_pioneer ? time : pioneers.time;
-        }
+    for (int neighbour = 0; neighbour < neighbours; ++neighbour) {
+        const double time = found[neighbour];
+        const bool is_live = has_bit(live, neighbour);
+        times[neighbour] =
+            (is_live | (has_bit(links.bits, neighbour) & (time >= ready - time_rounding))) ? time : never;
+        const bool is_pioneer = is_live & (time <= pioneers.time);
+        pioneers.bits = (is_pioneer & (time < pioneers.time) ? 0 : pioneers.bits) | (is_pioneer ? 1U << neighbour : 0);
+        pioneers.time = is_pioneer ? time : pioneers.time;
     }
     return pioneers;
 }
 
-/// What the front alone would do to a voxel that has live neighbours.
+/// What the front alone would do to a voxel. If it has no live neighbour, that is nothing.
 template <class Real, class Times>
 LOCKSTEP_HOST_DEVICE Proposal follow_front(const Heart& heart, const Fans<Real>& fans, const Times& times, int voxel,
-                                           std::uint32_t live, double step_end) {
-    const Links links = heart.links[voxel];
+                                           Links links, std::uint32_t live, double step_end) {
     const Cells cells = heart.cells[voxel];
     const double ready = heart.timings[voxel].ready;
     const Tissue& tissue = heart.tissues[cells.tissue];
+    const double min_di = tissue.min_di;
+    const double crossing_time = tissue.crossing_time;
+    const Metric<Real> metric{cells.fibre.as<Real>(), Real(tissue.anisotropy)};
+    const Restitution speed_factor = tissue.speed_factor;
     const auto voxel_of = [&](int neighbour) { return voxel_at(heart.index, links.cell + fans.offsets[neighbour]); };
 
-    Pioneers pioneers = gather_times(heart, links, live, ready, times);
-    const double unit = tissue.crossing_time / tissue.speed_factor.at(pioneers.time - ready + tissue.min_di);
-    const Arrival<Real, Times> arrival(fans, times, {cells.fibre.as<Real>(), Real(tissue.anisotropy)}, unit);
+    Pioneers pioneers = gather_times(heart, voxel, links, live, ready, times);
+    if (live == 0) {
+        return {never, 0, {}, voxel};
+    }
+    const double unit = crossing_time / speed_factor.at(pioneers.time - ready + min_di);
+    const Arrival<Real, Times> arrival(fans, times, metric, unit);
     const double time = arrival.time([&](int neighbour) {
         const Front other = heart.fronts[voxel_of(neighbour)];
         return other.slowness;
@@ -77,11 +79,9 @@ LOCKSTEP_HOST_DEVICE Proposal propose(const Heart& heart, const Fans<Real>& fans
                                       double step_end) {
     const std::uint32_t bits = heart.fronts[voxel].live;
     const std::uint32_t live = bits & ~(1U << Front::hit);
-    const bool is_watched = has_bit(heart.links[voxel].bits, Links::watched);
-    Proposal proposal{never, 0, {}, voxel};
-    if (live != 0) {
-        proposal = follow_front(heart, fans, times, voxel, live, step_end);
-    }
+    const Links links = heart.links[voxel];
+    const bool is_watched = has_bit(links.bits, Links::watched);
+    Proposal proposal = follow_front(heart, fans, times, voxel, links, live, step_end);
     if (bits != live) {
         const double event = heart.timings[voxel].due;
         proposal.origin = is_watched ? origin_of_event(heart, voxel, event) : event;

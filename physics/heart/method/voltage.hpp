@@ -146,7 +146,7 @@ struct ShowVoxels {
         } else if (time + time_rounding < heart.timings[voxel].fired + heart.pasts[voxel].apd) {
             values[voxel] = 1;
         } else {
-            values[voxel] = is_excitable(heart, voxel, time) ? 0 : 2;
+            values[voxel] = is_excitable(heart, voxel, heart.timings[voxel].ready, time) ? 0 : 2;
         }
     }
 };

@@ -7,12 +7,6 @@
 /// set bits, so their order does not matter.
 namespace lockstep::heart {
 
-/// Voxels that the members of a team add to.
-struct List {
-    int* voxels;
-    int* count;
-};
-
 template <class Team>
 class Waking {
 public:
@@ -35,28 +29,40 @@ public:
         for (double next_time = agenda_.pulse_time; next_time < step_.until; next_time = heart_.pulses[++pulse].time) {
             give_pulse(pulse);
         }
+        team_.meet(woken_);
         return pulse;
     }
 
 private:
-    /// Three neighbours along x. A front that meets refractory tissue dies there.
+    /// Three neighbours along x. A front that meets refractory tissue dies there. Each loop asks for all three before
+    /// the next needs the first.
     LOCKSTEP_HOST_DEVICE void wake_row(int voxel, int row) {
         const Links links = heart_.links[voxel];
         const double time = heart_.timings[voxel].fired;
         const auto others = voxels_along(heart_.index, links.cell + heart_.grid.offset(step_to(3 * row + 1)));
+        std::array<double, 3> ready{never, never, never};
+        LOCKSTEP_UNROLL
+        for (int place = 0; place < 3; ++place) {
+            if (has_bit(links.bits, 3 * row + place)) {
+                ready[place] = heart_.timings[others[place]].ready;
+            }
+        }
         std::array<bool, 3> wakes{};
         LOCKSTEP_UNROLL
         for (int place = 0; place < 3; ++place) {
-            wakes[place] = has_bit(links.bits, 3 * row + place) && is_excitable(heart_, others[place], time);
+            wakes[place] = is_excitable(heart_, others[place], ready[place], time);
         }
-        LOCKSTEP_UNROLL
-        for (int place = 0; place < 3; ++place) {
-            const std::uint32_t seen_from_there = 1U << (neighbours - 1 - 3 * row - place);
-            wakes[place] = wakes[place] && fetch_or(heart_.fronts[others[place]].live, seen_from_there) == 0;
-        }
+        std::array<std::uint32_t, 3> live_before{1, 1, 1};
         LOCKSTEP_UNROLL
         for (int place = 0; place < 3; ++place) {
             if (wakes[place]) {
+                live_before[place] =
+                    fetch_or(heart_.fronts[others[place]].live, 1U << (neighbours - 1 - 3 * row - place));
+            }
+        }
+        LOCKSTEP_UNROLL
+        for (int place = 0; place < 3; ++place) {
+            if (live_before[place] == 0) {
                 team_.append(woken_, others[place]);
             }
         }
@@ -64,7 +70,7 @@ private:
 
     /// Returns whether the voxel was excitable.
     LOCKSTEP_HOST_DEVICE bool stimulate(int voxel, double time) {
-        if (!is_excitable(heart_, voxel, time)) {
+        if (!is_excitable(heart_, voxel, heart_.timings[voxel].ready, time)) {
             return false;
         }
         if (fetch_min(heart_.timings[voxel].due, time) >= time) {

@@ -135,8 +135,9 @@ void set_grid(Workshop& workshop, const Grid& grid) {
     workshop.setup.facts.push_back({"grid", fmt::format("{} by {} by {} of {}", grid.counts.x, grid.counts.y,
                                                         grid.counts.z, readable(grid.spacing, units::length))});
     workshop.setup.facts.push_back(
-        {"extent", fmt::format("x {:.6g} to {:.6g}, y {:.6g} to {:.6g}, z {:.6g} to {:.6g} mm", low.x, high.x, low.y,
-                               high.y, low.z, high.z)});
+        {"extent",
+         fmt::format("x {:.6g} to {:.6g}, y {:.6g} to {:.6g}, z {:.6g} to {:.6g} mm{}", low.x, high.x, low.y, high.y,
+                     low.z, high.z, workshop.frame.empty() ? "" : ", in the file's frame, " + workshop.frame)});
     const double longest = std::max({size.x, size.y, size.z});
     if (workshop.settings.geometry.type != Kind::box && (longest < 1e-3 || longest > 0.5)) {
         workshop.reading.warn("model.geometry.unit",
@@ -160,6 +161,7 @@ std::vector<std::uint8_t> tissues_from_file(Workshop& workshop) {
     workshop.length_unit = convert_to_metres(solid, given.file, "");
     const Grid& grid = workshop.body.grid;
     if (const auto* volume = std::get_if<Volume>(&solid)) {
+        workshop.frame = volume->frame;
         set_grid(workshop, grid_of(*volume));
         return tissues_from_labels(workshop,
                                    [&](Indices place) { return std::optional(volume->values[grid.pixel_of(place)]); });
@@ -253,6 +255,12 @@ std::vector<Vector3<float>> read_fibres(Workshop& workshop, const std::vector<in
         throw InputError("the geometry has no file to take the fibres from", "give one as file");
     }
     Solid solid = read_solid(file.path, {given.name, 3});
+    if (const auto* volume = std::get_if<Volume>(&solid);
+        volume != nullptr && !volume->frame.empty() && !workshop.frame.empty() && volume->frame != workshop.frame) {
+        throw InputError(fmt::format("{} is in the frame {}, but the geometry is in {}", file.path.string(),
+                                     volume->frame, workshop.frame),
+                         "save both in one format, with the vectors along its x, y and z");
+    }
     const bool is_in_same_unit = convert_to_metres(solid, file, workshop.length_unit) == workshop.length_unit;
     const Grid& grid = workshop.body.grid;
     const auto* mesh = std::get_if<VolumeMesh>(&solid);

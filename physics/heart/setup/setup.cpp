@@ -84,7 +84,8 @@ void choose_step(Workshop& workshop) {
     const double step = setup.anatomy.step = std::min(setup.run.step.value_or(longest), longest * (1 + 1e-9));
     if (setup.run.step > step) {
         workshop.reading.error("time.step", "it may be at most " + readable(longest, units::time, 6),
-                               "the fastest front may cross half a voxel in a step; use auto");
+                               "a step is at most half a voxel of the fastest front, a quarter of the shortest "
+                               "refractory period, and 25 ms; use auto");
     }
     setup.anatomy.sample_interval = setup.run.series_every.expected_time(step);
     if (setup.anatomy.sample_interval < 1e-6 * (1 - 1e-9) && workshop.reading.is_sound("output")) {

@@ -10,9 +10,12 @@ namespace {
 
 constexpr int table_length = int(longest_di / table_step + 0.5) + 1;
 
-std::vector<double> values_from_file(const std::filesystem::path& file, std::string name, const std::string& unit) {
+std::vector<double> values_from_file(const std::filesystem::path& file, std::string name, const std::string& unit,
+                                     Reading& reading) {
     Table table = read_columns(file, {"di", name});
-    if (!table.has_column(name) && table.unread.size() == 1) { // there is no doubt which is meant
+    if (!table.has_column(name) && table.unread.size() == 1) {
+        reading.warn(file.string(), fmt::format("it has no column {}, so {} is taken for that", name,
+                                                in_quotes(table.unread[0].name)));
         name = table.unread[0].name;
         table = read_columns(file, {"di", name});
     }
@@ -21,6 +24,9 @@ std::vector<double> values_from_file(const std::filesystem::path& file, std::str
     table.require_rising(table.find_column("di"));
     if (given.empty()) {
         throw InputError(file.string() + ": there are no rows");
+    }
+    if (intervals.size() > 1 && intervals.front() >= longest_di) {
+        reading.warn(file.string(), "its di starts at 2 s or more, so only its first row counts; check the unit");
     }
     std::vector<double> values(table_length);
     for (int place = 0; place < table_length; ++place) {
@@ -82,8 +88,9 @@ void add_tissue(Workshop& workshop, const std::string& path, const TissueSetting
 std::pair<Restitution, Extremes> tabulate(Workshop& workshop, const RestitutionSettings& curve, const std::string& name,
                                           const std::string& unit, double least_di) {
     constexpr double most = 10;
-    std::vector<double> values =
-        curve.file.path.empty() ? values_from_formula(curve.formula) : values_from_file(curve.file.path, name, unit);
+    std::vector<double> values = curve.file.path.empty()
+                                     ? values_from_formula(curve.formula)
+                                     : values_from_file(curve.file.path, name, unit, workshop.reading);
     const int first = int(least_di / table_step * (1 + 1e-12));
     std::fill_n(values.begin(), first, double(values[first]));
     Extremes extremes;

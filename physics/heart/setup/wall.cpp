@@ -68,6 +68,24 @@ int cavity_of(Workshop& workshop, const std::string& key, const std::string& nam
     return number;
 }
 
+void tell_of_outside(Workshop& workshop, const std::vector<int>& counts, int left, int right) {
+    const Indices sides = workshop.body.grid.counts;
+    if (std::min({sides.x, sides.y, sides.z}) == 1) {
+        workshop.reading.warn("model.wall", "the grid is one voxel thick, and all beyond it counts as outside, so "
+                                            "transmural is not the depth across the wall");
+    }
+    for (int tissue = 1; tissue < int(counts.size()); ++tissue) {
+        if (counts[tissue] > 0 && workshop.body.chambers[tissue] < 0 && tissue != left && tissue != right) {
+            workshop.reading.warn("model.wall",
+                                  fmt::format("{} does not conduct, so it counts as outside the wall, and transmural "
+                                              "and rule fibres bend round it. "
+                                              "For a scar within the wall, give the geometry a conducting tissue "
+                                              "there, and make that the scar in regions",
+                                              workshop.settings.tissues[tissue - 1].name));
+        }
+    }
+}
+
 } // namespace
 
 void add_wall(Workshop& workshop) {
@@ -89,6 +107,7 @@ void add_wall(Workshop& workshop) {
     if (!workshop.reading.is_sound("model.wall")) {
         return;
     }
+    tell_of_outside(workshop, counts, left, right);
     const Scratch scratch{{workshop.backend, std::size_t(grid.cells())}, {workshop.backend, std::size_t(grid.cells())}};
     const auto to_tissues = [&](const auto& is_seed) {
         Seeds seeds{};

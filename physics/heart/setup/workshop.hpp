@@ -31,7 +31,8 @@ struct Workshop {
     std::vector<Tissue> tissues{}; ///< by their numbers, as is the next
     std::vector<TissueRanges> ranges{};
     std::vector<int> mesh_cells{}; ///< for each pixel, the cell of the geometry's mesh that holds it; or -1
-    std::string length_unit{};     ///< of the geometry's file
+    std::string length_unit{};     ///< of the geometry's file, as is the next
+    std::string frame{};
     Links* links = nullptr;
     std::vector<const void*> temporaries{};
 

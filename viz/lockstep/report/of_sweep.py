@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from lockstep.arrays import Array
+from lockstep.physics import file_of
 from lockstep.report import figures, of_run
 from lockstep.report.curves import MOST_LINES, is_error_bar
 from lockstep.report.figures import Picture
@@ -128,6 +129,8 @@ def sweep_page(sweep: Sweep) -> Page:
         badge(f"{misses} expectations missed", False) if misses else "",
     ]
     page.add(element("p", f"A sweep of {sweep.physics} over {', '.join(sweep.values)} ", *marks))
+    if sweep_pictures := getattr(file_of(sweep.physics), "sweep_pictures", None):
+        page.add_pictures(sweep_pictures(sweep))
     shown = add_results(page, sweep)[:RESULTS_IN_TABLE]
     warnings = Counter(warning for run in sweep if run for warning in run.warnings)
     page.add_warnings(

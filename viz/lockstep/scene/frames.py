@@ -28,8 +28,9 @@ class Frames:
         self.times = [float(time) for time in np.atleast_1d(self.source.TimestepValues)] if self.has_time else []
         self.opening_time = self.times[-1] if self.times else 0.0
         first = self.data_at(self.times[0] if self.times else 0)
-        points = first.GetPointData()
-        self.fields = [points.GetArrayName(index) for index in range(points.GetNumberOfArrays())]
+        self.is_on_cells = first.GetCellData().GetNumberOfArrays() > 0
+        arrays = self.arrays_of(first)
+        self.fields = [arrays.GetArrayName(index) for index in range(arrays.GetNumberOfArrays())]
         self.bounds = bounds_of(self.source)
         self.is_line = not first.IsA("vtkPointSet") and first.GetExtent()[2] == first.GetExtent()[3]
         self.units = self.notes_in(first, "units")
@@ -61,6 +62,15 @@ class Frames:
         texts = [notes.GetValue(index) for index in range(notes.GetNumberOfValues() if notes else 0)]
         return dict(text[:-1].rsplit(" [", 1) for text in texts)
 
+    def arrays_of(self, data: Any) -> Any:
+        return data.GetCellData() if self.is_on_cells else data.GetPointData()
+
+    def open_where_most_varied(self, name: str) -> None:
+        def spread(time: float) -> float:
+            return float(np.nanstd(vtk_to_numpy(self.arrays_of(self.data_at(time)).GetArray(name))))
+
+        self.opening_time = max(self.times[:: 1 + len(self.times) // 60], key=spread)
+
     def data_at(self, time: float) -> Any:
         self.source.UpdatePipeline(time)
         if servermanager.ActiveConnection.IsRemote():
@@ -79,7 +89,9 @@ class Frames:
         for time in sorted({times[(len(times) - 1) * third // 3] for third in range(4)}):
             data = self.data_at(time)
             for own, name in zip(found, names):
-                values = vtk_to_numpy(data.GetPointData().GetArray(name))[:: 1 + data.GetNumberOfPoints() // 1_000_000]
+                if not self.arrays_of(data).HasArray(name):  # a map, which only the last frame has
+                    continue
+                values = vtk_to_numpy(self.arrays_of(data).GetArray(name))[:: 1 + data.GetNumberOfPoints() // 1_000_000]
                 own.append(np.linalg.norm(values, axis=1) if values.ndim > 1 else values.astype(float))
         return [np.concatenate(own) for own in found]
 

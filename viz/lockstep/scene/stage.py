@@ -36,7 +36,10 @@ class Stage(Frames):
         self.left_margin = 0.0  # as a share of the width
 
     def computed(self, source: Any, name: str, formula: str) -> Any:
-        return simple.Calculator(registrationName=name, Input=source, ResultArrayName=name, Function=formula)
+        kind = "Cell Data" if self.is_on_cells else "Point Data"
+        return simple.Calculator(
+            registrationName=name, Input=source, AttributeType=kind, ResultArrayName=name, Function=formula
+        )
 
     def where(self, source: Any, formula: str, least: float) -> Any:
         """The part in which a formula of the fields is above a value."""
@@ -95,13 +98,15 @@ class Stage(Frames):
     ) -> Any:
         """Shows a field in a readable unit, with its legend. The colours are evenly spaced, and by default viridis."""
         scale = scale_for_range(*limits, self.units.get(name, ""))
-        is_vector = self.source.PointData[name].GetNumberOfComponents() > 1
+        is_vector = (self.source.CellData if self.is_on_cells else self.source.PointData)[
+            name
+        ].GetNumberOfComponents() > 1
         value = f'mag("{name}")' if is_vector else f'"{name}"'
         shown = label_of(name, scale) + " "
         display = configure(
             simple.Show(self.computed(source, shown, f"{value} * {scale.factor}"), self.view), Representation="Surface"
         )
-        simple.ColorBy(display, ("POINTS", shown))
+        simple.ColorBy(display, ("CELLS" if self.is_on_cells else "POINTS", shown))
         table = configure(display.LookupTable, AutomaticRescaleRangeMode="Never")
         if colours:
             table.ColorSpace = "Lab"
@@ -244,6 +249,35 @@ class Stage(Frames):
         pixels = spacing * SIZE[1] / (2 * self.view.CameraParallelScale)
         size = min(max(math.ceil(pixels if is_flat else pixels / 1.5), 2), 24)
         configure(display, Representation="Points", PointSize=size, Ambient=1, Diffuse=0)
+
+    def show_voxels(
+        self, name: str, limits: tuple[float, float] | None = None, colours: Sequence[Sequence[float]] = ()
+    ) -> None:
+        """The cells that have a value. A sheet is seen from above, and a body from the front, whole and cut open."""
+        limits = limits or self.limits_of(name)
+        self.data_at(self.opening_time)
+        spans = [high - low for low, high in self.bounds]
+        centre = [sum(ends) / 2 for ends in self.bounds]
+        body = simple.Threshold(Input=self.source, Scalars=["CELLS", name], LowerThreshold=-1e30, UpperThreshold=1e30)
+        self.open_view()
+        if spans[2] < 0.3 * min(spans[:2]) or spans[2] < 0.1 * max(spans):
+            configure(self.colour(body, name, limits, colours), Ambient=1, Diffuse=0)
+            self.look_at(centre, spans[0], spans[1])
+        else:
+            back = simple.Clip(Input=body, Crinkleclip=1, Invert=0)
+            configure(back.ClipType, Origin=centre, Normal=[0, 1, 0])
+            beside = simple.Transform(Input=back)
+            beside.Transform.Translate = [1.1 * spans[0], 0, 0]
+            configure(
+                self.colour(simple.AppendDatasets(Input=[body, beside]), name, limits, colours),
+                Ambient=0.25,
+                Diffuse=0.8,
+            )
+            self.view.AxesGrid.Visibility, self.view.OrientationAxesVisibility, self.left_margin = 0, 1, 0.03
+            self.view.OrientationAxesLabelColor = INK
+            centre[0] += 0.55 * spans[0]
+            self.look_at(centre, 2.1 * spans[0], spans[1] + spans[2] * math.tan(math.radians(70)), 70)
+        self.annotate()
 
     def show_scatter(self, across: str, up: str, name: str) -> None:
         """Points at the values of two of their fields, coloured by a third."""
