@@ -71,9 +71,9 @@ Type<GeometrySettings> geometry_keys() {
     Keys<Own> volume;
     add_labels(volume);
     Keys<Own> mesh;
-    add_labels(mesh).optional();
+    add_labels(mesh).optional().help("As for a volume, from an array on the cells or the points.");
     add_spacing(mesh);
-    add_tissue(mesh);
+    add_tissue(mesh).help("What fills the whole mesh, in place of labels.");
     Keys<Own> built_in;
     add_spacing(built_in).otherwise("1 mm");
     std::vector<Variant<Own, Own::Type>> types{{"box", Own::Type::box, box},
@@ -224,7 +224,8 @@ Type<Settings> model_keys() {
     using Own = Settings;
     Keys<Own> keys;
     keys.add("geometry", &Own::geometry, geometry_keys())
-        .help("The voxels and their tissues. four_chamber brings a whole model, into which the other keys are merged.");
+        .help("The voxels and their tissues; the unit of a file is that of its lengths. four_chamber brings a whole "
+              "model, into which the other keys are merged.");
     keys.add("tissues", &Own::tissues, named(tissue_keys())).help("The kinds of tissue.");
     keys.add("wall", &Own::wall, wall_keys()).help("Gives the ventricles transmural and endo_distance.");
     keys.add("fibres", &Own::fibres, fibre_keys())

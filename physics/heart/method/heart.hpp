@@ -183,6 +183,14 @@ struct Anatomy {
     double step = 0;
     double sample_interval = 0;
     int voxels = 0;
+    int pulse_count = 0;
+    int pacemaker_count = 0;
+    int node_count = 0;
+    int path_count = 0;
+    int probe_count = 0;
+    int surface_count = 0;
+    int electrodes = 0;
+
     const SelectionWord* index = nullptr;
     const Cells* cells = nullptr;
     const Links* links = nullptr;
@@ -192,20 +200,13 @@ struct Anatomy {
     const int* cover_starts = nullptr; ///< of each set among the blocks; null if there are none
     const Interval* blocks = nullptr;
     const Pulse* pulses = nullptr; ///< in order, and then one that never comes
-    int pulse_count = 0;
     const int* pacemakers = nullptr;
-    int pacemaker_count = 0;
     const int* nodes = nullptr; ///< the voxel of each; negative for a junction
-    int node_count = 0;
     const Path* paths = nullptr;
-    int path_count = 0;
     const int* probes = nullptr;
-    int probe_count = 0;
 
-    const int* surface = nullptr; ///< the voxels that have a free face
-    int surface_count = 0;
+    const int* surface = nullptr;  ///< the voxels that have a free face
     const void* weights = nullptr; ///< by [group][surface voxel][electrode of the group], in the run's precision
-    int electrodes = 0;
 };
 
 struct Heart : Anatomy {

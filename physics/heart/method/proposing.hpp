@@ -37,7 +37,8 @@ LOCKSTEP_HOST_DEVICE Pioneers gather_times(const Heart& heart, int voxel, Links 
         times[neighbour] =
             (is_live | (has_bit(links.bits, neighbour) & (time >= ready - time_rounding))) ? time : never;
         const bool is_pioneer = is_live & (time <= pioneers.time);
-        pioneers.bits = (is_pioneer & (time < pioneers.time) ? 0 : pioneers.bits) | (is_pioneer ? 1U << neighbour : 0);
+        pioneers.bits =
+            ((is_pioneer & (time < pioneers.time)) ? 0 : pioneers.bits) | (is_pioneer ? 1U << neighbour : 0);
         pioneers.time = is_pioneer ? time : pioneers.time;
     }
     return pioneers;

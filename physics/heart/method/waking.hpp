@@ -26,8 +26,10 @@ public:
             leave_paths();
         }
         int pulse = agenda_.next_pulse;
-        for (double next_time = agenda_.pulse_time; next_time < step_.until; next_time = heart_.pulses[++pulse].time) {
+        double next_time = agenda_.pulse_time;
+        while (next_time < step_.until) {
             give_pulse(pulse);
+            next_time = heart_.pulses[++pulse].time;
         }
         team_.meet(woken_);
         return pulse;

@@ -32,7 +32,7 @@ Grid grid_of(Point counts, Point corner, double spacing) {
 std::string convert_to_metres(Solid& solid, const InputFile& file, const std::string& fallback) {
     Volume* volume = std::get_if<Volume>(&solid);
     const std::string own = volume != nullptr ? volume->unit : "";
-    const std::string unit = own.empty() ? file.unit.value_or(fallback) : own;
+    std::string unit = own.empty() ? file.unit.value_or(fallback) : own;
     if (unit.empty()) {
         throw InputError(file.path.string() + ": the file does not give the unit of its lengths",
                          "add it, as in unit: mm; cm and um are common too");

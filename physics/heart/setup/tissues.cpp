@@ -8,7 +8,8 @@
 namespace lockstep::heart {
 namespace {
 
-constexpr int table_length = int(longest_di / table_step + 0.5) + 1;
+constexpr int table_length = int(longest_di / table_step) + 1;
+static_assert((table_length - 1) * table_step == longest_di);
 
 std::vector<double> values_from_file(const std::filesystem::path& file, std::string name, const std::string& unit,
                                      Reading& reading) {

@@ -72,7 +72,7 @@ TEST_CASE("A wave passes neither a diagonal scar one voxel thick, nor into the o
         GENERATE("{where: = abs(x + y - 0.02) < 1e-4, tissue: scar}", "{where: = x + y > 0.0199, tissue: atrium}");
     const Outcome outcome = outcome_of(cable, {as_sheet, "time.end=500 ms", "model.regions.r=" + divide,
                                                "model.tissues.atrium={speed: 1 m/s, apd: 100 ms, chamber: atria}"});
-    CHECK(outcome.result("activations") == 19 * 20 / 2);
+    CHECK(outcome.result("activations") == 19.0 * 20 / 2);
     CHECK(outcome.result("probes.right.count") == 0);
 }
 
