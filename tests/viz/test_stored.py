@@ -8,7 +8,12 @@ import lockstep as package
 
 
 @pytest.mark.parametrize(
-    ("name", "series", "end"), [("waves", "gauges.middle.eta", "2 s"), ("junction_sweep", "traces.0.phase", "90")]
+    ("name", "series", "end"),
+    [
+        ("waves", "gauges.middle.eta", "2 s"),
+        ("junction_sweep", "traces.0.phase", "90"),
+        ("heart", "probes.right.voltage", "700 ms"),
+    ],
 )
 def test_a_folder_of_format_1_opens_and_is_extended(lockstep, root, name, series, end):
     folder = shutil.copytree(root / "tests/stored/format_1" / name, lockstep.folder / "old")

@@ -53,7 +53,7 @@ def test_a_script_that_the_user_changed_outlasts_a_resume(lockstep):
 @pytest.mark.skipif(not shutil.which("pvpython"), reason="it needs pvpython")
 @pytest.mark.parametrize("case", CASES)
 def test_paraview_draws_a_folder_that_was_moved(lockstep, root, case):
-    display = [] if "DISPLAY" in os.environ else ["xvfb-run", "-a"]
+    display = [] if "DISPLAY" in os.environ else ["xvfb-run", "-a", "-s", "-screen 0 1600x1000x24 -noreset"]
     command = [*display, "pvpython", script_of(lockstep, root, case), "--screenshot=shot.png", "--movie=film.ogv"]
     subprocess.run(command, cwd=lockstep.folder, check=True)
     middle = np.asarray(Image.open(lockstep.folder / "shot.png").convert("RGB"), int)[100:900, 300:1300]
