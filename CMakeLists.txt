@@ -27,6 +27,7 @@ lockstep_module(josephson)
 lockstep_module(neurons)
 lockstep_module(beams)
 lockstep_module(heart)
+lockstep_module(radio)
 
 add_subdirectory(cli)
 

@@ -25,7 +25,9 @@ Rows facts_of(const Plan& plan) {
     for (const Fact& fact : estimate.facts) {
         rows.push_back({fact.name, fact.text});
     }
-    rows.push_back({"step", readable(estimate.step, timekeeping.unit) + " at the start"});
+    if (timekeeping.end != Timekeeping::End::timeless) {
+        rows.push_back({"step", readable(estimate.step, timekeeping.unit) + " at the start"});
+    }
     if (const double steps = expected_steps(plan.settings, estimate); steps > 0) {
         rows.back().back() += timekeeping.shared_clock
                                   ? fmt::format(", so about {:.0f} steps", steps)

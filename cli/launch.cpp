@@ -33,15 +33,22 @@ Rows result_rows(const std::vector<Result>& results) {
     return rows;
 }
 
-void print_outcome(const Summary& summary, const std::string& time_unit) {
+/// How far a run has come, after a space.
+std::string extent_of(const Summary& summary) {
+    if (!summary.has_time()) {
+        return "";
+    }
+    return summary.shared_clock ? fmt::format(" at t = {} after {} steps,",
+                                              readable(summary.now.time, summary.time_unit), summary.now.steps)
+                                : " after " + count_text(double(summary.now.steps)) + " steps,";
+}
+
+void print_outcome(const Summary& summary) {
     const Timing& timing = summary.timing;
-    const std::string when =
-        summary.shared_clock
-            ? fmt::format("at t = {} after {}", readable(summary.now.time, time_unit), summary.now.steps)
-            : "after " + count_text(double(summary.now.steps));
-    print_line(fmt::format("Finished {} steps, in {} ({} {}).", when,
+    const std::string speed = fmt::format(" ({} {})", count_text(summary.items_per_second), summary.speed_unit());
+    print_line(fmt::format("Finished{} in {}{}.", extent_of(summary),
                            duration_text(timing.setup + timing.stepping + timing.output),
-                           count_text(summary.items_per_second), summary.speed_unit()));
+                           summary.items_per_second > 0 ? speed : ""));
     print_line("\nResults");
     print_table(result_rows(summary.results));
     if (!summary.verdicts.empty()) {
@@ -72,6 +79,11 @@ void print_files(const Layout& layout) {
     }
     if (std::filesystem::exists(layout.collection())) {
         files.push_back({layout.collection().string(), "fields, for ParaView"});
+    }
+    for (const std::filesystem::path& file : layout.exports()) {
+        if (std::filesystem::exists(file) && file.extension() != ".prj") {
+            files.push_back({file.string(), file.extension() == ".csv" ? "a table" : "a map, for QGIS"});
+        }
     }
     print_line("\nFiles");
     print_table(files);
@@ -173,12 +185,14 @@ int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const O
         throw;
     }
     if (summary.status == Summary::Status::stopped) {
-        print_line(fmt::format("Stopped at {}step {}, with a checkpoint. To go on: lockstep resume {}",
-                               summary.shared_clock ? "t = " + readable(summary.now.time, time_unit) + ", " : "",
-                               summary.now.steps, shell_word(layout.folder)));
+        const std::string place = fmt::format(
+            " at {}step {}", summary.shared_clock ? "t = " + readable(summary.now.time, time_unit) + ", " : "",
+            summary.now.steps);
+        print_line(fmt::format("Stopped{}, with a checkpoint. To go on: lockstep resume {}",
+                               summary.has_time() ? place : "", shell_word(layout.folder)));
         return signalled + stop_signal();
     }
-    quiet ? warn_of_misses(summary) : print_outcome(summary, time_unit);
+    quiet ? warn_of_misses(summary) : print_outcome(summary);
     if (options.report) {
         add_report(layout.folder);
     }

@@ -90,7 +90,7 @@ private:
         }
         require_disk(disk_needed(plan), own);
         if (!rows_[row]) {
-            remove_run(own);
+            own.clear();
         }
         if (!options_.quiet && !std::exchange(has_started_, true)) {
             print_line("Back end: " + placement_line(plan.placement));
@@ -207,9 +207,9 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
     }
     require_disk(checked.disk, {layout.folder});
     const FolderLock lock(made(layout.folder));
-    layout.exists() ? remove_sweep(layout) : remove_run({layout.folder});
+    layout.exists() ? remove_sweep(layout) : Layout{layout.folder}.clear();
     for (std::size_t row = 0; row < sweep.rows(); ++row) {
-        remove_run(layout.row(row));
+        layout.row(row).clear();
     }
     write_manifest(layout, checked.record);
     write_text(layout.scenario(), sweep.scenario());

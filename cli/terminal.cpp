@@ -151,10 +151,11 @@ void ProgressDisplay::show(const Progress& progress, const Summary& summary) {
     const double left = elapsed * (1 - progress.share) / (progress.share - *first_share_);
     const std::string place =
         summary.shared_clock
-            ? fmt::format("t = {}  step {}", readable(progress.now.time, time_unit_), progress.now.steps)
-            : count_text(double(progress.now.steps)) + " steps";
+            ? fmt::format("t = {}  step {}  ", readable(progress.now.time, time_unit_), progress.now.steps)
+        : summary.has_time() ? count_text(double(progress.now.steps)) + " steps  "
+                             : "";
     const std::string line =
-        fmt::format("{:5.1f} %  {}  {} {}  {} left", 100 * progress.share, place, count_text(summary.items_per_second),
+        fmt::format("{:5.1f} %  {}{} {}  {} left", 100 * progress.share, place, count_text(summary.items_per_second),
                     summary.speed_unit(), duration_text(std::max(left, 0.0)));
     put(stderr, on_terminal_ ? "\r" + line.substr(0, terminal_width() - 1) + "\033[K" : line + "\n");
     line_shown_ = on_terminal_;

@@ -51,6 +51,10 @@ Difference compare_arrays(const std::string& name, const hdf5::Dataset& a, const
             fmt::format("the sizes are {} and {}", fmt::join(a.extents(), " x "), fmt::join(b.extents(), " x "));
         return difference;
     }
+    if (a.element() == hdf5::Element::text || b.element() == hdf5::Element::text) {
+        difference.mismatch = a.element() == b.element() && a.read_texts() == b.read_texts() ? "" : "the texts differ";
+        return difference;
+    }
     const std::size_t rows = a.extents()[0];
     const std::size_t block = a.rows_per_block();
     for (std::size_t row = 0; row < rows; row += block) {

@@ -20,11 +20,13 @@ double outputs_in(double steps, const Span& every, double step) {
 
 double field_bytes(const Outputs& outputs, const RunSettings& settings, double frames, double points) {
     constexpr double overhead_per_frame = 16384;
+    constexpr double exported_words = 3;                                 // as text, without GDAL
     double values_per_point = outputs.fields_on_points ? 4 * frames : 0; // the coordinates, and a vertex
     for (const FieldOutput& field : outputs.fields) {
         const bool chosen = std::count(settings.fields.begin(), settings.fields.end(), field.name) > 0;
         const double in_hdf5 = chosen ? frames : field.when == When::constant || field.when == When::at_end ? 1 : 0;
         const double in_vtk = field.when == When::constant ? frames : in_hdf5;
+        values_per_point += outputs.fields_are_maps ? in_hdf5 * exported_words : 0;
         values_per_point +=
             in_hdf5 * field.components * hdf5_copies + in_vtk * (field.components == 2 ? 3 : field.components);
     }
@@ -43,7 +45,8 @@ double disk_needed(const Outputs& outputs, const RunSettings& settings, const Es
         bytes += double(group.series.size() + 1) * (hdf5_copies * samples * sizeof(double) + overhead_per_series);
     }
     if (settings.frame_every && estimate.field_points > 0) {
-        const double frames = outputs_in(steps, *settings.frame_every, estimate.step);
+        const double frames =
+            settings.frame_every->is_endless() ? 1 : outputs_in(steps, *settings.frame_every, estimate.step);
         bytes += field_bytes(outputs, settings, frames, estimate.field_points);
     }
     return bytes;

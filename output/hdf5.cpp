@@ -116,6 +116,9 @@ Extents Dataset::extents() const {
 
 Element Dataset::element() const {
     const Handle type(origin_.checked(H5Dget_type(handle_.id())), H5Tclose);
+    if (H5Tget_class(type.id()) == H5T_STRING) {
+        return Element::text;
+    }
     if (H5Tget_class(type.id()) == H5T_INTEGER) {
         return H5Tget_size(type.id()) == sizeof(std::int32_t) ? Element::int32 : Element::int64;
     }
@@ -150,6 +153,27 @@ void Dataset::transfer(std::size_t first, std::size_t count, Element element, co
         return;
     }
     origin_.checked(H5Dwrite(handle_.id(), type, in_memory.id(), in_file.id(), H5P_DEFAULT, from));
+}
+
+void Dataset::write_texts(const std::vector<std::string>& texts) const {
+    std::vector<const char*> starts(texts.size());
+    std::transform(texts.begin(), texts.end(), starts.begin(), [](const std::string& text) { return text.c_str(); });
+    if (!starts.empty()) {
+        origin_.checked(H5Dwrite(handle_.id(), text_type(origin_).id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, starts.data()));
+    }
+}
+
+std::vector<std::string> Dataset::read_texts() const {
+    std::vector<char*> starts(extents()[0] * row_size());
+    if (!starts.empty()) {
+        origin_.checked(H5Dread(handle_.id(), text_type(origin_).id(), H5S_ALL, H5S_ALL, H5P_DEFAULT, starts.data()));
+    }
+    std::vector<std::string> texts;
+    for (char* start : starts) {
+        const std::unique_ptr<char, herr_t (*)(void*)> owned(start, H5free_memory);
+        texts.emplace_back(owned ? owned.get() : "");
+    }
+    return texts;
 }
 
 void Dataset::attach_scale(unsigned dimension, const Dataset& scale, const std::string& label) const {
@@ -196,9 +220,10 @@ Dataset File::add(const std::string& name, Element element, const Extents& exten
         origin_.checked(H5Pset_chunk(creation.id(), int(chunk.size()), chunk.data()));
         origin_.checked(H5Pset_deflate(creation.id(), 1));
     }
-    const hid_t id =
-        origin_.checked(H5Dcreate2(handle_.id(), name.c_str(), native_type(element), space_of(extents, origin_).id(),
-                                   link_properties(origin_).id(), creation.id(), H5P_DEFAULT));
+    const Handle type = element == Element::text ? text_type(origin_)
+                                                 : Handle(origin_.checked(H5Tcopy(native_type(element))), H5Tclose);
+    const hid_t id = origin_.checked(H5Dcreate2(handle_.id(), name.c_str(), type.id(), space_of(extents, origin_).id(),
+                                                link_properties(origin_).id(), creation.id(), H5P_DEFAULT));
     return {{id, H5Dclose}, origin_};
 }
 

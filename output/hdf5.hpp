@@ -21,13 +21,14 @@ enum class Storage : std::uint8_t {
     compressed,  ///< with gzip, in chunks of at most one row, if the library can
 };
 
-enum class Element : std::uint8_t { float32, float64, int32, int64, uint64 };
+enum class Element : std::uint8_t { float32, float64, int32, int64, uint64, text };
 
 template <class T>
-inline constexpr Element element_of = std::is_same_v<T, float>    ? Element::float32
-                                      : std::is_same_v<T, double> ? Element::float64
-                                      : sizeof(T) == 4            ? Element::int32
-                                                                  : Element::int64;
+inline constexpr Element element_of = std::is_same_v<T, std::string> ? Element::text
+                                      : std::is_same_v<T, float>     ? Element::float32
+                                      : std::is_same_v<T, double>    ? Element::float64
+                                      : sizeof(T) == 4               ? Element::int32
+                                                                     : Element::int64;
 
 /// The file that an object belongs to, for messages.
 struct Origin {
@@ -76,6 +77,10 @@ public:
         transfer(first, count, element_of<T>, nullptr, values.data());
         return values;
     }
+
+    /// A list of texts is written and read whole.
+    void write_texts(const std::vector<std::string>& texts) const;
+    [[nodiscard]] std::vector<std::string> read_texts() const;
 
     /// Makes `scale` the coordinates of one dimension, as h5py and xarray understand them.
     void attach_scale(unsigned dimension, const Dataset& scale, const std::string& label) const;

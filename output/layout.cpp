@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <fmt/core.h>
+#include <fstream>
 
 namespace lockstep {
 namespace {
@@ -77,6 +78,18 @@ std::vector<fs::path> Layout::pieces() const {
     return paths;
 }
 
+std::vector<fs::path> Layout::exports() const {
+    std::vector<fs::path> paths;
+    std::ifstream list(export_list());
+    for (std::string line; std::getline(list, line);) {
+        const fs::path path = fs::path(line).lexically_normal();
+        if (path.is_relative() && path.has_extension() && *path.begin() != "..") {
+            paths.push_back(folder / path);
+        }
+    }
+    return paths;
+}
+
 std::vector<fs::path> Layout::own_files() const {
     std::vector<fs::path> paths;
     for (const auto& files : {frame_files(*this), piece_files(*this)}) {
@@ -84,13 +97,31 @@ std::vector<fs::path> Layout::own_files() const {
             paths.push_back(file.path);
         }
     }
-    for (const fs::path& file :
-         {report(), view(), folder / chart(), checkpoint(), spikes(), results(), collection(), scenario(), summary()}) {
+    std::vector<fs::path> named = exports();
+    named.insert(named.end(), {export_list(), report(), view(), folder / chart(), checkpoint(), spikes(), results(),
+                               collection(), scenario(), summary()});
+    for (const fs::path& file : named) {
         paths.push_back(fs::path(file) += partial_suffix);
         paths.push_back(file);
     }
     std::erase_if(paths, [](const fs::path& path) { return !fs::exists(path); });
     return paths;
+}
+
+void Layout::clear(const std::vector<fs::path>& kept) const {
+    const std::vector<fs::path> exported = exports();
+    for (const fs::path& file : own_files()) {
+        if (std::find(kept.begin(), kept.end(), file) == kept.end()) {
+            fs::remove(file);
+        }
+    }
+    for (const fs::path& file : exported) {
+        if (file.parent_path() / "" != folder / "") {
+            remove_if_empty(file.parent_path());
+        }
+    }
+    remove_if_empty(frames_folder());
+    remove_if_empty(pieces_folder());
 }
 
 void Layout::trim(std::size_t frames, std::size_t pieces) const {

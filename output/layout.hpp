@@ -18,6 +18,7 @@ struct Layout {
     [[nodiscard]] std::filesystem::path collection() const { return folder / "fields.pvd"; }
     [[nodiscard]] std::filesystem::path view() const { return folder / "view.py"; }
     [[nodiscard]] std::filesystem::path report() const { return folder / "report.html"; }
+    [[nodiscard]] std::filesystem::path export_list() const { return folder / "exports.txt"; }
     [[nodiscard]] std::filesystem::path frames_folder() const { return folder / "fields"; }
     [[nodiscard]] std::filesystem::path pieces_folder() const { return folder / "pieces"; }
     [[nodiscard]] std::filesystem::path piece(std::size_t number) const;
@@ -30,8 +31,14 @@ struct Layout {
     /// The whole pieces, in order.
     [[nodiscard]] std::vector<std::filesystem::path> pieces() const;
 
+    /// The files that the run has listed as its exports, written or not.
+    [[nodiscard]] std::vector<std::filesystem::path> exports() const;
+
     /// Every file that a run may have written, and none of the user's own. The summary comes last.
     [[nodiscard]] std::vector<std::filesystem::path> own_files() const;
+
+    /// Removes the run's own files but for these, and the folders that it leaves empty.
+    void clear(const std::vector<std::filesystem::path>& kept = {}) const;
 
     /// Removes the frames and pieces from these numbers on, and all half-written ones.
     void trim(std::size_t frames, std::size_t pieces) const;

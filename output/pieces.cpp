@@ -105,14 +105,19 @@ void copy_rows(const hdf5::Dataset& from, const hdf5::Dataset& to) {
     }
 }
 
+void copy_texts(const hdf5::Dataset& from, const hdf5::Dataset& to) {
+    to.write_texts(from.read_texts());
+}
+
 void copy_values(const fs::path& source, bool outdated, const Contents& contents, const hdf5::File& assembled) {
     const auto file = hdf5::File::open(source);
     for (const std::string& name : file.dataset_names()) {
         const hdf5::Dataset from = file.dataset(name);
         if (contents.contains(name) && (!outdated || !from.number("belongs_to_end"))) {
-            const auto copy = from.element() == hdf5::Element::float32 ? copy_rows<float>
-                              : from.element() == hdf5::Element::int32 ? copy_rows<std::int32_t>
-                                                                       : copy_rows<double>;
+            const auto copy = from.element() == hdf5::Element::text      ? copy_texts
+                              : from.element() == hdf5::Element::float32 ? copy_rows<float>
+                              : from.element() == hdf5::Element::int32   ? copy_rows<std::int32_t>
+                                                                         : copy_rows<double>;
             copy(from, assembled.dataset(name));
         }
     }
@@ -146,7 +151,11 @@ void write_piece(const fs::path& file, const std::vector<Slice>& slices) {
             const auto write = [&]<class T>(const std::vector<T>& values) {
                 const hdf5::Dataset dataset = piece.add(slice.name, hdf5::element_of<T>, slice.extents);
                 describe(dataset, slice);
-                dataset.write_rows(0, values);
+                if constexpr (std::is_same_v<T, std::string>) {
+                    dataset.write_texts(values);
+                } else {
+                    dataset.write_rows(0, values);
+                }
             };
             std::visit(write, slice.values);
         }

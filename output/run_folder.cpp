@@ -1,6 +1,7 @@
 #include "output/run_folder.hpp"
 
 #include "output/checkpoint.hpp"
+#include "output/exports.hpp"
 #include "output/slices.hpp"
 #include "output/summary_file.hpp"
 #include "output/vtk_frames.hpp"
@@ -58,6 +59,24 @@ RunFolder::RunFolder(const Layout& layout, Mode mode, Description description)
       spike_counts_(description_.outputs.spike_lists.size()), waiting_rows_(description_.outputs.series.size()),
       waiting_spikes_(spike_counts_.size()) {
     require_usable(layout, mode);
+    const std::vector<fs::path> listed = layout.exports();
+    for (const std::string& name : exports_of(description_.outputs)) {
+        const fs::path file = layout.folder / name;
+        if (fs::exists(file) && std::find(listed.begin(), listed.end(), file) == listed.end()) {
+            throw InputError(file.string() + ": the run would overwrite this file, which no run wrote",
+                             "choose another folder with -o, or move the file");
+        }
+    }
+}
+
+void RunFolder::list_exports() const {
+    std::string list;
+    for (const std::string& name : exports_of(description_.outputs)) {
+        list += name + '\n';
+    }
+    if (!list.empty()) {
+        write_text(layout_.export_list(), list);
+    }
 }
 
 void RunFolder::own_state(Archive& archive) {
@@ -110,13 +129,9 @@ void RunFolder::begin(const Summary& summary) {
     summarise(summary);
     write_text(layout_.scenario(), description_.scenario);
     if (!restored_) {
-        for (const fs::path& file : layout_.own_files()) {
-            if (file != layout_.summary() && file != layout_.scenario()) {
-                fs::remove(file);
-            }
-        }
-        remove_if_empty(layout_.frames_folder());
+        layout_.clear({layout_.summary(), layout_.scenario()});
     }
+    list_exports();
     made(layout_.pieces_folder());
     const bool had_chart = fs::remove(layout_.folder / Layout::chart()); // it belongs to an earlier end
     if (fs::exists(layout_.collection()) && (!had_chart || !frame_times_.empty())) {
@@ -145,6 +160,9 @@ void RunFolder::frame(Frame frame) {
     writer_.submit(bytes, [this, index, piece = layout_.piece(pieces_++), held = std::move(frame)]() mutable {
         prepare_for_fields();
         write_frame(layout_.folder / frame_file_(index), held, description_.outputs);
+        if (held.georeference) {
+            export_maps(layout_.folder, held, description_.outputs);
+        }
         write_piece(piece, frame_slices(std::move(held), std::int64_t(index), index == 0, description_.outputs,
                                         description_.time_unit));
     });
@@ -168,7 +186,11 @@ void RunFolder::curve(const std::string& name, Curve curve) {
 }
 
 void RunFolder::table(const std::string& name, std::vector<Values> columns) {
-    append(waiting_slices_, table_slices(declared_tables_.of(name), std::move(columns)));
+    const TableOutput& declared = declared_tables_.of(name);
+    if (declared.is_exported) {
+        export_table(layout_.folder, declared, columns);
+    }
+    append(waiting_slices_, table_slices(declared, std::move(columns)));
     flush_if_due();
 }
 

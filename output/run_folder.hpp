@@ -51,6 +51,9 @@ private:
     void own_state(Archive& archive);
     void require_recorded(const std::vector<std::filesystem::path>& pieces) const;
 
+    /// So that a later run knows them from the user's own files.
+    void list_exports() const;
+
     /// Makes the folder of the fields, and view.py. One that is there is kept, since the user may have changed it.
     void prepare_for_fields() const;
 

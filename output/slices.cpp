@@ -19,7 +19,7 @@ Slice coordinates_of(const ImageAxis& axis) {
 
 Slice field_slice(Field field, const FieldOutput& declared, const std::vector<ImageAxis>& axes, std::int64_t index) {
     Slice slice{"/fields/" + field.name, declared.unit, {}, {}, std::move(field.values)};
-    slice.belongs_to_end = declared.when == When::at_end;
+    slice.belongs_to_end = declared.when == When::at_end || declared.when == When::once;
     if (declared.when == When::by_default || declared.when == When::on_request) {
         slice.first_row = index;
         slice.axes.emplace_back(frame_times);

@@ -141,18 +141,10 @@ void require_usable(const SweepLayout& layout, std::size_t rows, bool replace) {
     }
 }
 
-void remove_run(const Layout& layout) {
-    for (const fs::path& file : layout.own_files()) {
-        fs::remove(file);
-    }
-    remove_if_empty(layout.frames_folder());
-    remove_if_empty(layout.pieces_folder());
-}
-
 void remove_sweep(const SweepLayout& layout) {
     const std::size_t rows = read_manifest(layout).rows();
     for (std::size_t row = 0; row < rows; ++row) {
-        remove_run(layout.row(row));
+        layout.row(row).clear();
         remove_if_empty(layout.row(row).folder);
     }
     for (const fs::path& file :

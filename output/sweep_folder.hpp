@@ -20,7 +20,4 @@ void require_usable(const SweepLayout& layout, std::size_t rows, bool replace);
 /// Removes what a sweep wrote in the folder, and nothing else.
 void remove_sweep(const SweepLayout& layout);
 
-/// The same for a run.
-void remove_run(const Layout& layout);
-
 } // namespace lockstep

@@ -55,6 +55,10 @@ void add_array(vtkDataSetAttributes& data, const FieldOutput& declared, const st
     }
 }
 
+void add_array(vtkDataSetAttributes& /*data*/, const FieldOutput& declared, const std::vector<std::string>& /*texts*/) {
+    throw std::logic_error("the field " + declared.name + " holds texts");
+}
+
 void set_geometry(vtkImageData& image, const std::vector<ImageAxis>& axes, bool on_cells) {
     std::array<int, 3> counts{1, 1, 1};
     std::array<double, 3> origin{};

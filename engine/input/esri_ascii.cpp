@@ -1,6 +1,8 @@
 #include "engine/compute/maths.hpp"
 #include "engine/input/numbers.hpp"
+#include "engine/input/projection.hpp"
 #include "engine/input/raster.hpp"
+#include "engine/input/raster_file.hpp"
 #include "engine/scenario/text.hpp"
 
 #include <algorithm>
@@ -71,22 +73,19 @@ private:
 };
 
 /// The grid itself names no coordinate system, but a .prj file beside it may.
-void require_projected(const fs::path& file) {
-    const fs::path projection = fs::path(file).replace_extension(".prj");
-    if (fs::is_regular_file(projection)) {
-        const std::string system = lower_case(trimmed(read_text(projection)));
-        if (system.starts_with("geog") || system.substr(0, system.find('\n')).ends_with(" geographic")) {
-            refuse_degrees(file);
+std::string system_beside(const fs::path& file) {
+    for (const char* extension : {".prj", ".PRJ"}) {
+        if (const fs::path projection = fs::path(file).replace_extension(extension); fs::is_regular_file(projection)) {
+            const std::string text = read_text(projection);
+            return text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
         }
     }
+    return "";
 }
 
-} // namespace
-
-Raster read_esri_ascii(const fs::path& file) {
-    require_projected(file);
+/// With its first row in the north.
+Raster read_grid(const fs::path& file, Header& header) {
     const std::string text = read_text(file);
-    Header header(file);
     Raster raster;
     std::size_t line_number = 0;
     for (const auto line : split(text, '\n')) {
@@ -111,8 +110,35 @@ Raster read_esri_ascii(const fs::path& file) {
                     fmt::format("the header promises {} x {} = {} values, but there are {}", raster.x.count,
                                 raster.y.count, std::size_t(raster.x.count) * raster.y.count, raster.values.size()));
     }
+    return raster;
+}
+
+} // namespace
+
+Raster read_esri_ascii(const fs::path& file) {
+    if (is_geographic(system_beside(file))) {
+        refuse_degrees(file);
+    }
+    Header header(file);
+    Raster raster = read_grid(file, header);
     flip_rows(raster);
     return raster;
+}
+
+RasterFile open_esri_ascii(const fs::path& file) {
+    Header header(file);
+    const auto grid = std::make_shared<const Raster>(read_grid(file, header));
+    const auto read = [grid](const CellWindow& window) {
+        std::vector<double> values;
+        for (int row = window.row; row < window.row + window.rows; ++row) {
+            const auto first = grid->values.begin() + std::ptrdiff_t(row) * grid->x.count + window.column;
+            values.insert(values.end(), first, first + window.columns);
+        }
+        return values;
+    };
+    const Lattice cells{grid->x.at(-0.5), grid->y.at(grid->y.count - 0.5), grid->x.step, grid->y.step, grid->x.count,
+                        grid->y.count};
+    return {file, cells, system_beside(file), "", header.no_data(), read};
 }
 
 } // namespace lockstep

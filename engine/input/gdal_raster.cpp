@@ -1,15 +1,14 @@
 #include "engine/compute/maths.hpp"
+#include "engine/input/gdal_session.hpp"
 #include "engine/input/numbers.hpp"
 #include "engine/input/raster.hpp"
+#include "engine/input/raster_file.hpp"
 #include "engine/scenario/input_file.hpp"
 #include "engine/scenario/text.hpp"
 
 #include <algorithm>
-#include <cpl_error.h>
 #include <fmt/core.h>
-#include <gdal.h>
 #include <memory>
-#include <mutex>
 #include <ogr_srs_api.h>
 
 namespace lockstep {
@@ -19,17 +18,7 @@ namespace fs = std::filesystem;
 
 using Dataset = std::shared_ptr<void>;
 
-/// While it lives, GDAL keeps its errors for CPLGetLastErrorMsg and prints nothing.
-struct QuietErrors {
-    QuietErrors() { CPLPushErrorHandler(CPLQuietErrorHandler); }
-    ~QuietErrors() { CPLPopErrorHandler(); }
-    QuietErrors(const QuietErrors&) = delete;
-    QuietErrors& operator=(const QuietErrors&) = delete;
-};
-
 Dataset open_raster(const fs::path& file, const std::string& variable) {
-    static std::once_flag registered;
-    std::call_once(registered, GDALAllRegister);
     const std::string name =
         variable.empty() ? file.string() : fmt::format("NETCDF:\"{}\":{}", file.string(), variable);
     GDALDatasetH handle = GDALOpenEx(name.c_str(), GDAL_OF_RASTER | GDAL_OF_VERBOSE_ERROR, nullptr, nullptr, nullptr);
@@ -86,28 +75,74 @@ Window window_round(const Spacing& pixels, const Spacing& points) {
 }
 
 template <class T>
-std::vector<T> read_window(GDALRasterBandH band, GDALDataType type, const Window& x, const Window& y,
-                           const fs::path& file) {
-    std::vector<T> values(std::size_t(x.spacing.count) * y.spacing.count);
-    if (GDALRasterIO(band, GF_Read, x.offset, y.offset, x.spacing.count, y.spacing.count, values.data(),
-                     x.spacing.count, y.spacing.count, type, 0, 0) != CE_None) {
+std::vector<T> read_window(GDALRasterBandH band, GDALDataType type, const CellWindow& window, const fs::path& file) {
+    std::vector<T> values(window.cells());
+    if (GDALRasterIO(band, GF_Read, window.column, window.row, window.columns, window.rows, values.data(),
+                     window.columns, window.rows, type, 0, 0) != CE_None) {
         refuse_file(file, fmt::format("cannot read its values: {}", CPLGetLastErrorMsg()));
     }
     return values;
 }
 
-} // namespace
+/// In the file's own order of rows.
+std::vector<double> read_values(GDALRasterBandH band, const CellWindow& window, const fs::path& file) {
+    auto values = read_window<double>(band, GDT_Float64, window, file);
+    const auto valid = read_window<unsigned char>(GDALGetMaskBand(band), GDT_Byte, window, file);
+    const double scale = GDALGetRasterScale(band, nullptr);
+    const double offset = GDALGetRasterOffset(band, nullptr);
+    for (std::size_t pixel = 0; pixel < valid.size(); ++pixel) {
+        values[pixel] = valid[pixel] != 0 ? values[pixel] * scale + offset : maths::not_a_number;
+    }
+    return values;
+}
 
-Raster read_with_gdal(const fs::path& file, const std::string& variable, const Spacing& x, const Spacing& y) {
-    const QuietErrors quiet;
-    const Dataset dataset = open_raster(file, variable);
+std::array<double, 6> geotransform_of(GDALDatasetH dataset, const fs::path& file) {
     std::array<double, 6> map{};
-    if (GDALGetGeoTransform(dataset.get(), map.data()) != CE_None) {
+    if (GDALGetGeoTransform(dataset, map.data()) != CE_None) {
         refuse_file(file, "it does not say where its pixels lie");
     }
     if (map[1] <= 0 || map[2] != 0 || map[4] != 0 || map[5] == 0) {
         refuse_file(file, "its pixels are rotated or mirrored; resample it north up, as with gdalwarp");
     }
+    return map;
+}
+
+} // namespace
+
+RasterFile open_with_gdal(const fs::path& file) {
+    const GdalSession session;
+    const Dataset dataset = open_raster(file, "");
+    const std::array<double, 6> map = geotransform_of(dataset.get(), file);
+    const int rows = GDALGetRasterYSize(dataset.get());
+    const bool starts_in_south = map[5] > 0;
+    const auto read = [dataset, file, rows, starts_in_south](CellWindow window) {
+        const GdalSession reading;
+        window.row = starts_in_south ? rows - window.row - window.rows : window.row;
+        Raster part{{0, 1, window.columns},
+                    {0, 1, window.rows},
+                    read_values(GDALGetRasterBand(dataset.get(), 1), window, file),
+                    ""};
+        if (starts_in_south) {
+            flip_rows(part);
+        }
+        return std::move(part.values);
+    };
+    GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
+    int has_no_data = 0;
+    const double no_data = GDALGetRasterNoDataValue(band, &has_no_data);
+    return {file,
+            {map[0], map[3] + (starts_in_south ? rows * map[5] : 0), map[1], std::abs(map[5]),
+             GDALGetRasterXSize(dataset.get()), rows},
+            GDALGetProjectionRef(dataset.get()),
+            GDALGetRasterUnitType(band),
+            has_no_data != 0 ? std::optional(no_data) : std::nullopt,
+            read};
+}
+
+Raster read_with_gdal(const fs::path& file, const std::string& variable, const Spacing& x, const Spacing& y) {
+    const GdalSession session;
+    const Dataset dataset = open_raster(file, variable);
+    const std::array<double, 6> map = geotransform_of(dataset.get(), file);
     const double metres = coordinate_scale(dataset.get(), file);
     const Window columns =
         window_round({(map[0] + map[1] / 2) * metres, map[1] * metres, GDALGetRasterXSize(dataset.get())}, x);
@@ -115,14 +150,8 @@ Raster read_with_gdal(const fs::path& file, const std::string& variable, const S
         window_round({(map[3] + map[5] / 2) * metres, map[5] * metres, GDALGetRasterYSize(dataset.get())}, y);
 
     GDALRasterBandH band = GDALGetRasterBand(dataset.get(), 1);
-    Raster raster{columns.spacing, rows.spacing, read_window<double>(band, GDT_Float64, columns, rows, file),
-                  GDALGetRasterUnitType(band)};
-    const auto valid = read_window<unsigned char>(GDALGetMaskBand(band), GDT_Byte, columns, rows, file);
-    const double scale = GDALGetRasterScale(band, nullptr);
-    const double offset = GDALGetRasterOffset(band, nullptr);
-    for (std::size_t pixel = 0; pixel < valid.size(); ++pixel) {
-        raster.values[pixel] = valid[pixel] != 0 ? raster.values[pixel] * scale + offset : maths::not_a_number;
-    }
+    const CellWindow window{columns.offset, rows.offset, columns.spacing.count, rows.spacing.count};
+    Raster raster{columns.spacing, rows.spacing, read_values(band, window, file), GDALGetRasterUnitType(band)};
     if (raster.y.step < 0) {
         flip_rows(raster);
         raster.y = {raster.y.at(raster.y.count - 1), -raster.y.step, raster.y.count};

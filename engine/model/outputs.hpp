@@ -35,6 +35,7 @@ struct FieldOutput {
         on_request, ///< in each frame, if the scenario names it
         constant,   ///< in each frame, and the same in all
         at_end,     ///< in the last frame
+        once,       ///< in the one frame of a model with no time, unless the scenario names other fields
         in_chart,   ///< in no frame, but in the run's chart
     };
 
@@ -50,6 +51,7 @@ struct TableOutput {
     std::vector<Variable> columns;
     const char* help = "";
     const char* group = "tables"; ///< under which it is stored; empty for the top
+    bool is_exported = false;     ///< also as GROUP/NAME.csv
 };
 
 struct Outputs {
@@ -61,6 +63,7 @@ struct Outputs {
     std::vector<std::string> spike_lists{}; ///< the populations whose spikes are recorded
     bool fields_on_points = false;          ///< and not on an image
     bool fields_on_cells = false;           ///< of an image: each value fills the box round its point
+    bool fields_are_maps = false; ///< each is also exported for a GIS, where a whole number of 0 means no data
 };
 
 /// To give back what was not declared is a mistake in the module.

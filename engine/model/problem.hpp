@@ -14,10 +14,10 @@ class Reading;
 
 /// How a problem keeps time, and how often it gives output unless the scenario says otherwise.
 struct Timekeeping {
-    enum class End : std::uint8_t { required, optional, refused };
+    enum class End : std::uint8_t { required, optional, timeless };
 
     End end = End::required;
-    std::string unit = "s"; ///< "1" for a normalised time
+    std::string unit = "s"; ///< "1" for a normalised time, and empty for none
     int frames = 50;
     int samples = 0;               ///< of each series over the run; 0 for one at each step
     std::string sample_interval{}; ///< as YAML, in place of `samples`, where the field has a customary one

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/lattice.hpp"
 #include "engine/model/outputs.hpp"
 
 #include <algorithm>
@@ -7,6 +8,7 @@
 #include <cstddef>
 #include <memory>
 #include <numeric>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -22,12 +24,20 @@ struct ImageAxis {
     std::string unit = "m";
 };
 
-using Values = std::variant<std::vector<float>, std::vector<double>, std::vector<std::int32_t>>;
+/// Only a table has texts.
+using Values =
+    std::variant<std::vector<float>, std::vector<double>, std::vector<std::int32_t>, std::vector<std::string>>;
 
 /// An array over a frame's points. The components of a point lie together, and the first axis runs fastest.
 struct Field {
     std::string name;
     Values values;
+};
+
+/// Where the points of an image lie on the Earth: at the centres of these cells, with the southern row first.
+struct Georeference {
+    Lattice cells;
+    std::string system; ///< as WKT; empty for a local one
 };
 
 /// Fields at one time, on an image of one to three axes or on points.
@@ -37,6 +47,7 @@ struct Frame {
     std::vector<Field> fields;
     std::shared_ptr<const std::vector<float>> points{}; ///< x, y and z of each, in m
     bool points_move = false;                           ///< if so, a field has their places
+    std::optional<Georeference> georeference{};         ///< if the fields are maps
 };
 
 /// Spikes of one population, by time and then by id.

@@ -66,6 +66,7 @@ struct Summary {
     double items_per_second = 0;
     double bytes_per_item = 0;
 
+    [[nodiscard]] bool has_time() const { return !time_unit.empty(); }
     [[nodiscard]] std::string speed_unit() const { return (work.empty() ? item + "-steps" : work) + "/s"; }
 };
 

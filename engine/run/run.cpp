@@ -24,7 +24,7 @@ public:
         summary_.settings = plan.numbers;
         summary_.execution = plan.placement.execution;
         summary_.device = plan.placement.device;
-        summary_.bytes_per_item = double(simulation_->allocated_bytes()) / items_;
+        summary_.bytes_per_item = double(simulation_->allocated_bytes()) / std::max(items_, 1.0);
         store_.restore([this](Archive& archive) { state(archive); });
         store_.begin(current_summary());
         summary_.timing.setup += plan.seconds_to_read + watch_.lap();

@@ -31,6 +31,10 @@ struct Output {
     double checkpoint_every = 0;
 };
 
+bool is_timeless(const Timekeeping& timekeeping) {
+    return timekeeping.end == Timekeeping::End::timeless;
+}
+
 /// The interval that cuts the run into so many parts, as YAML.
 std::string interval_for(int parts, const Timekeeping& timekeeping, Span length) {
     if (length.is_endless()) {
@@ -60,7 +64,7 @@ Type<Frames> frame_keys(const Timekeeping& timekeeping, const Outputs& outputs, 
     std::vector<std::string> by_default;
     for (const FieldOutput& field : outputs.fields) {
         all.push_back(field.name);
-        if (field.when == When::by_default) {
+        if (field.when == When::by_default || field.when == When::once) {
             by_default.push_back(field.name);
         }
     }
@@ -71,7 +75,7 @@ Type<Frames> frame_keys(const Timekeeping& timekeeping, const Outputs& outputs, 
     set_default(keys.add("names", &Frames::names, list_of(end ? word(all) : text()))
                     .help("The fields that each frame holds; by default those that the module chooses."),
                 end, [&] { return fmt::format("[{}]", joined(by_default, ", ")); });
-    return keys.section();
+    return (is_timeless(timekeeping) ? keys.without({"every"}) : keys).section();
 }
 
 Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs, const std::optional<Span>& end) {
@@ -91,7 +95,7 @@ Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs,
         .help("Frames for ParaView and results.h5, or none.");
     keys.add("series", series.section()).otherwise("{}").help("Numbers over time.");
     keys.add("checkpoint", checkpoint.section()).otherwise("{}").help("The state from which a run resumes.");
-    return keys.section();
+    return (is_timeless(timekeeping) ? keys.without({"series"}) : keys).section();
 }
 
 Type<Time> time_keys(const std::string& unit) {
@@ -117,6 +121,13 @@ Shape output_shape() {
 void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& reading) {
     Time time;
     Node& node = *reading.document().find("time");
+    if (is_timeless(timekeeping)) {
+        if (!node.children.empty() || node.is_scalar()) {
+            reading.error(node, "this model has no time", "remove the key");
+        }
+        reading.document().erase("time");
+        return;
+    }
     reading.attempt(node, [&] { time_keys(timekeeping.unit).read(node, time, reading); });
     if (!reading.is_sound("time")) {
         return;
@@ -125,8 +136,6 @@ void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& r
     settings.end = {time.end.value_or(maths::infinity), time.steps.value_or(Span::no_steps)};
     if (time.end && time.steps) {
         reading.error("time.steps", "give either end or steps");
-    } else if ((time.end || time.steps) && timekeeping.end == Timekeeping::End::refused) {
-        reading.error(time.end ? "time.end" : "time.steps", "this model decides by itself when it ends");
     } else if (!time.end && !time.steps && timekeeping.end == Timekeeping::End::required) {
         reading.error(
             "time.end", "this key is missing",
@@ -143,7 +152,8 @@ double read_output(const Timekeeping& timekeeping, const Outputs& outputs, RunSe
         settings.frame_every = settings.asked_frame_every = output.frames->every;
         const auto& names = output.frames->names;
         for (const FieldOutput& field : outputs.fields) {
-            const bool is_choice = field.when == When::by_default || field.when == When::on_request;
+            const bool is_choice =
+                field.when == When::by_default || field.when == When::on_request || field.when == When::once;
             if (is_choice && std::find(names.begin(), names.end(), field.name) != names.end()) {
                 settings.fields.push_back(field.name);
             }

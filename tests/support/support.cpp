@@ -94,10 +94,20 @@ std::string warnings_of(const std::string& yaml, const Overrides& overrides) {
     return joined(plan_of(yaml, overrides).warnings, "\n");
 }
 
+std::vector<double> numbers_in(const Values& values) {
+    const auto as_doubles = []<class T>(const std::vector<T>& held) {
+        if constexpr (std::is_arithmetic_v<T>) {
+            return std::vector<double>(held.begin(), held.end());
+        } else {
+            return std::vector<double>();
+        }
+    };
+    return std::visit(as_doubles, values);
+}
+
 std::vector<double> Outcome::field(const std::string& name, int frame) const {
     const Field& found = declaration_of(name, frames.at(frame < 0 ? frames.size() + frame : frame).fields);
-    return std::visit([](const auto& values) { return std::vector<double>(values.begin(), values.end()); },
-                      found.values);
+    return numbers_in(found.values);
 }
 
 Outcome outcome_of(const Plan& plan) {

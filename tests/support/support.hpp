@@ -45,6 +45,8 @@ std::string refusal(const std::function<void()>& work);
 std::string errors_of(const std::string& yaml, const Overrides& overrides = {});
 std::string warnings_of(const std::string& yaml, const Overrides& overrides = {});
 
+std::vector<double> numbers_in(const Values& values);
+
 /// All that a run gave back.
 struct Outcome {
     Summary summary;

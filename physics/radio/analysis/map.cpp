@@ -1,0 +1,139 @@
+#include "physics/radio/analysis/map.hpp"
+
+#include "engine/compute/cpu.hpp"
+#include "engine/compute/failure.hpp"
+#include "engine/compute/reals.hpp"
+#include "physics/radio/analysis/spots.hpp"
+
+namespace lockstep::radio {
+namespace {
+
+template <class Real>
+std::vector<Real> ground_under(const Lattice& map, const Ground& ground, int threads) {
+    std::vector<Real> heights(map.cells());
+    Cpu(threads).for_each_task(map.rows, [&](int row, int /*worker*/) {
+        for (int column = 0; column < map.columns; ++column) {
+            heights[std::size_t(map.rows - 1 - row) * map.columns + column] =
+                Real(ground.spot_at({map.x_of(column), map.y_of(row)}).height);
+        }
+    });
+    return heights;
+}
+
+template <class Real>
+std::vector<Real> field_strengths(std::vector<Real> powers, const std::vector<std::int32_t>& servers,
+                                  const Areas& areas) {
+    for (std::size_t cell = 0; cell < powers.size(); ++cell) {
+        powers[cell] = Real(areas.field_strength(powers[cell], servers[cell]));
+    }
+    return powers;
+}
+
+} // namespace
+
+MapRecord::MapRecord(const Setup& setup, const Execution& execution)
+    : setup_(setup), execution_(execution), areas_(setup) {
+    const std::size_t cells = setup.run.frame_every ? setup.map->cells() : 0;
+    servers_.resize(cells);
+    for (Values* values : {&power_, &sinr_, &loss_, &antenna_gain_}) {
+        with_real(execution.precision, [&]<class Real>(Real) { *values = std::vector<Real>(cells); });
+    }
+}
+
+template <class Real>
+Moments MapRecord::add_tile(Tile tile, const Signal<Real>* signals, Areas& areas) {
+    const Lattice& map = *setup_.map;
+    Moments moments;
+    for (int row = tile.row; row < std::min(tile.row + tile_side, map.rows); ++row) {
+        const double weight = setup_.coordinates.is_geographic() ? std::cos(map.y_of(row) * degree) : 1;
+        for (int column = tile.column; column < std::min(tile.column + tile_side, map.columns); ++column) {
+            const Signal<Real>& signal = signals[(row - tile.row) * tile_side + column - tile.column];
+            if (signal.server != 0 && !std::isfinite(signal.sinr)) {
+                throw RunFailure("the signal at " + setup_.coordinates.described({map.x_of(column), map.y_of(row)}) +
+                                 " is not a finite number; check the heights and powers, or use precision: double");
+            }
+            areas.count({signal.power, signal.sinr, 0, 0, signal.server}, weight, moments);
+            if (!servers_.empty()) {
+                const std::size_t cell = std::size_t(map.rows - 1 - row) * map.columns + column;
+                servers_[cell] = signal.server;
+                std::get<std::vector<Real>>(power_)[cell] = signal.power;
+                std::get<std::vector<Real>>(sinr_)[cell] = signal.sinr;
+                std::get<std::vector<Real>>(loss_)[cell] = signal.loss;
+                std::get<std::vector<Real>>(antenna_gain_)[cell] = signal.antenna_gain;
+            }
+        }
+    }
+    return moments;
+}
+
+void MapRecord::add(std::int64_t first_tile, int tiles, const void* signals) {
+    constexpr int tiles_worth_a_thread = 64;
+    const Cpu host(std::clamp(tiles / tiles_worth_a_thread, 1, execution_.threads));
+    std::vector<Areas> of_workers(host.threads(), Areas(setup_));
+    std::vector<Moments> of_tiles(tiles);
+    host.for_each_task(tiles, [&](int tile, int worker) {
+        of_tiles[tile] = with_real(execution_.precision, [&]<class Real>(Real) {
+            return add_tile(tile_of(*setup_.map, first_tile + tile),
+                            static_cast<const Signal<Real>*>(signals) + std::size_t(tile) * tile_cells,
+                            of_workers[worker]);
+        });
+    });
+    for (const Moments& moments : of_tiles) {
+        moments_.add(moments);
+    }
+    for (const Areas& areas : of_workers) {
+        areas_.add(areas);
+    }
+}
+
+void MapRecord::state(Archive& archive) {
+    archive.number("moments/reached", moments_.reached);
+    archive.number("moments/power", moments_.power);
+    archive.number("moments/power_squared", moments_.power_squared);
+    archive.number("moments/sinr", moments_.sinr);
+    archive.number("moments/sinr_squared", moments_.sinr_squared);
+    areas_.state(archive);
+    archive.array("map/best_server", servers_, servers_.size());
+    with_real(execution_.precision, [&]<class Real>(Real) {
+        archive.array("map/power", std::get<std::vector<Real>>(power_), servers_.size());
+        archive.array("map/sinr", std::get<std::vector<Real>>(sinr_), servers_.size());
+        archive.array("map/loss", std::get<std::vector<Real>>(loss_), servers_.size());
+        archive.array("map/antenna_gain", std::get<std::vector<Real>>(antenna_gain_), servers_.size());
+    });
+}
+
+template <class Real>
+Frame MapRecord::frame() {
+    const Lattice& map = *setup_.map;
+    const bool in_degrees = setup_.coordinates.is_geographic();
+    const char* unit = in_degrees ? "deg" : units::length;
+    Frame frame{0,
+                {{in_degrees ? "lon" : "x", map.x_of(0), map.width, map.columns, unit},
+                 {in_degrees ? "lat" : "y", map.y_of(map.rows - 1), map.height, map.rows, unit}},
+                {}};
+    frame.georeference = {map, setup_.coordinates.system()};
+    const std::vector<std::string>& wanted = setup_.run.fields;
+    std::map<std::string, Values> fields;
+    if (std::count(wanted.begin(), wanted.end(), "field_strength") > 0) {
+        fields["field_strength"] = field_strengths(std::get<std::vector<Real>>(power_), servers_, areas_);
+    }
+    fields["ground"] = ground_under<Real>(map, setup_.network.ground, execution_.threads);
+    fields["power"] = std::move(power_);
+    fields["sinr"] = std::move(sinr_);
+    fields["loss"] = std::move(loss_);
+    fields["antenna_gain"] = std::move(antenna_gain_);
+    fields["best_server"] = std::move(servers_);
+    for (const std::string& name : wanted) {
+        frame.fields.push_back({name, std::move(fields.at(name))});
+    }
+    return frame;
+}
+
+void MapRecord::report(Sink& sink) {
+    areas_.report(moments_, sink);
+    if (setup_.run.frame_every && !setup_.run.fields.empty()) {
+        sink.frame(with_real(execution_.precision, [&]<class Real>(Real) { return frame<Real>(); }));
+    }
+}
+
+} // namespace lockstep::radio

@@ -1,0 +1,62 @@
+#include "physics/radio/problem.hpp"
+
+#include "physics/radio/outputs.hpp"
+#include "physics/radio/simulation.hpp"
+#include "physics/radio/stepper.hpp"
+
+namespace lockstep::radio {
+namespace {
+
+class RadioProblem final : public Problem {
+public:
+    RadioProblem(Node& model, Reading& reading) {
+        read_profile_files(model, settings_, reading);
+        reading.attempt(model, [&] { model_keys().read(model, settings_, reading); });
+        read_transmitter_table(settings_, reading);
+        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+    }
+
+    [[nodiscard]] Timekeeping timekeeping() const override {
+        return {.end = Timekeeping::End::timeless, .unit = "", .shared_clock = false};
+    }
+    [[nodiscard]] Outputs outputs() const override { return outputs_of(settings_); }
+
+    /// The sizes are known only once the files are open, and the set-up tests the room itself.
+    [[nodiscard]] Memory memory(Backend backend, const RunSettings& run) const override {
+        const double cells = setup_.map ? double(setup_.map->cells()) : 0;
+        const auto ground = double(setup_.arrays.bytes());
+        const double batch = std::min<double>(cells, most_tiles * tile_cells) * 5 * double(bytes_of(run.precision));
+        const double kept = run.frame_every ? cells * double(bytes_of(run.precision)) : 0;
+        return {ground + batch + 7 * kept, backend == Backend::cuda ? ground + batch : 0, 5 * kept};
+    }
+
+    void prepare(const RunSettings& run, Reading& reading) override {
+        if (is_sound_) {
+            setup_.run = run;
+            prepare_setup(setup_, reading);
+            require_memory(memory(run.backend, run).host - double(setup_.arrays.bytes()), "the map");
+        }
+    }
+
+    [[nodiscard]] Estimate estimate() const override {
+        const double cells = setup_.map ? double(setup_.map->cells()) : 0;
+        return {.items = cells, .field_points = cells, .step = 1, .facts = setup_.facts};
+    }
+
+    [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
+        return start_simulation(setup_, execution);
+    }
+
+private:
+    Settings settings_;
+    bool is_sound_ = false;
+    Setup setup_{settings_};
+};
+
+} // namespace
+
+std::unique_ptr<Problem> read_problem(Node& model, Reading& reading) {
+    return std::make_unique<RadioProblem>(model, reading);
+}
+
+} // namespace lockstep::radio
