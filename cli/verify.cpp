@@ -178,8 +178,8 @@ private:
             cases.push_back({verdict.name, verdict.passed ? Outcome::passed : Outcome::missed,
                              fmt::format("computed {}, reference {}", rows.back()[2], rows.back()[3])});
         }
-        print_line(fmt::format("  {} steps in {} on {}", summary.now.steps, duration_text(summary.timing.stepping),
-                               placement_line(plan.placement)));
+        print_line(fmt::format("  {}{} on {}", summary.has_time() ? fmt::format("{} steps in ", summary.now.steps) : "",
+                               duration_text(summary.timing.stepping), placement_line(plan.placement)));
         print_table(rows);
         return cases;
     }

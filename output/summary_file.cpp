@@ -96,6 +96,9 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
     for (const auto& [name, speed] : summary.timing.speeds) {
         json["timing"][name] = speed;
     }
+    for (const auto& [name, text] : summary.facts) {
+        json["facts"][name] = text;
+    }
     json["settings"] = json_of(summary.settings);
     for (const Verdict& verdict : summary.verdicts) {
         json["expect"].push_back(json_of(verdict));

@@ -74,6 +74,12 @@ std::set<std::string> names_of(const std::vector<Declaration>& declarations) {
     return names;
 }
 
+/// A map has no steps, so it is made small.
+std::string cut_short(const Module& module, int steps) {
+    return module.name == "radio" ? "model.area={x: [0, 10 km], y: [0, 10 km], resolution: 2 km}"
+                                  : "time.steps=" + std::to_string(steps);
+}
+
 const Module& each_module() {
     return tested_modules()[GENERATE(range(std::size_t(0), tested_modules().size()))];
 }
@@ -92,7 +98,8 @@ TEST_CASE("A module's starter runs with no warning, and gives back what the modu
     const Module& module = each_module();
     Plan plan = plan_of(module.starter);
     for (const FieldOutput& field : plan.outputs.fields) {
-        const Outcome asked = outcome_of(module.starter, {"time.steps=1", "output.fields.names=[" + field.name + "]"});
+        const Outcome asked =
+            outcome_of(module.starter, {cut_short(module, 1), "output.fields.names=[" + field.name + "]"});
         CHECK(names_of(asked.frames.back().fields).contains(field.name));
     }
     const Outcome outcome = outcome_of(plan);
@@ -130,7 +137,7 @@ TEST_CASE("A module's filled-in scenario is read back unchanged, and each of its
 
 TEST_CASE("A module's benchmark judges its answer, so that a run cut short counts as wrong") {
     Module module = each_module();
-    module.benchmark.cpu_overrides.emplace_back("time.steps=2");
+    module.benchmark.cpu_overrides.push_back(cut_short(module, 2));
     const auto plain_run = [](const Plan& plan, Store& store) { return run(plan, store); };
     const Measurement measured = measure_benchmark(module, {Backend::cpu, module.default_precision, 2}, plain_run);
     CHECK(!measured.summary.verdicts.empty());

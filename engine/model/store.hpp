@@ -59,6 +59,7 @@ struct Summary {
     std::vector<Result> results;
     std::vector<Verdict> verdicts;
     std::vector<std::string> warnings;
+    std::vector<std::pair<std::string, std::string>> facts; ///< what the set-up made of the scenario
     Timing timing;
     std::string item;         ///< what `items_per_second` counts, times steps
     bool shared_clock = true; ///< if not, `now` has the steps of all items together, and the latest time of any

@@ -22,6 +22,11 @@ public:
         summary_.shared_clock = plan.problem->timekeeping().shared_clock;
         summary_.time_unit = plan.problem->timekeeping().unit;
         summary_.settings = plan.numbers;
+        for (const Fact& fact : plan.problem->estimate().facts) {
+            if (fact.is_shown_by_run) {
+                summary_.facts.emplace_back(fact.name, fact.text);
+            }
+        }
         summary_.execution = plan.placement.execution;
         summary_.device = plan.placement.device;
         summary_.bytes_per_item = double(simulation_->allocated_bytes()) / std::max(items_, 1.0);

@@ -45,6 +45,17 @@ void check_key(const VariedKey& key, const Node& document, Reading& reading) {
     });
 }
 
+void put_written_null(Node& root, const std::string& path) {
+    if (root.nearest(path).path == path) {
+        throw InputError(fmt::format("--set {}=null: a sweep cannot remove a built-in entry and give it anew", path),
+                         "set only the keys that change");
+    }
+    put_value(root, path, Node::scalar("null", root.place), root.place);
+    Node& written = root.nearest(path);
+    written.kind = Node::Kind::null;
+    written.text.clear();
+}
+
 /// What is wrong with the rows, each cause once.
 class RowErrors {
 public:
@@ -123,6 +134,7 @@ Reading Sweep::reading_of(std::size_t row) const {
 
 SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& request,
                          const std::function<void(std::size_t, const Plan&)>& visit) {
+    write_out_removals(modules, request);
     SweepRecord record;
     for (const VariedKey& key : combinations_.keys) {
         record.keys.push_back({{key.path, units::any}, key.values.size(), {}});
@@ -150,6 +162,26 @@ SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& requ
     errors.throw_if_any();
     record.fingerprint = fingerprint();
     return record;
+}
+
+/// The stored scenario must say `null` itself where a `--set` took an entry from a preset, or a resume would have it
+/// back.
+void Sweep::write_out_removals(const std::vector<Module>& modules, const Request& request) {
+    if (shared_.removals.empty()) {
+        return;
+    }
+    Reading trial(shared_, folder_);
+    try {
+        read_plan(trial, modules, request);
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the rows report it
+    }
+    shared_.removals = trial.document().removals;
+    std::erase_if(shared_.removals, [&](const Removal& removal) {
+        if (removal.is_from_preset) {
+            put_written_null(shared_, removal.path);
+        }
+        return removal.is_from_preset;
+    });
 }
 
 void Sweep::note_row(std::size_t row, const Node& filled, SweepRecord& record) {

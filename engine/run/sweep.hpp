@@ -34,6 +34,7 @@ public:
     [[nodiscard]] std::string fingerprint() const;
 
 private:
+    void write_out_removals(const std::vector<Module>& modules, const Request& request);
     void note_row(std::size_t row, const Node& filled, SweepRecord& record);
     void pin_inputs(Node& written, const Node& filled, bool is_swept_value) const;
 

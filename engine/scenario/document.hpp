@@ -31,6 +31,7 @@ struct Quantity {
 struct Removal {
     std::string path;
     bool has_found_key = false;
+    bool is_from_preset = false;
 };
 
 /// A YAML value that knows where it was written. Maps keep their order, and keys that were given twice.

@@ -37,6 +37,9 @@ public:
     explicit Lister(bool compounds) : compounds_(compounds) {}
 
     void add_below(const Shape& shape, const std::string& prefix) {
+        if (!shape.label.empty() && !compounds_ && (shape.kind == Kind::section || shape.kind == Kind::variants)) {
+            return; // its keys stand elsewhere, under that label
+        }
         if (shape.kind == Kind::section) {
             for (const Shape& key : shape.parts) {
                 add_key(key, prefix);

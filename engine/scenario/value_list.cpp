@@ -159,7 +159,11 @@ std::size_t Combinations::choice(std::size_t combination, std::size_t key) const
 
 void Combinations::apply(std::size_t combination, Node& root) const {
     for (std::size_t key = 0; key < keys.size(); ++key) {
-        put_value(root, keys[key].path, keys[key].values[choice(combination, key)], keys[key].place);
+        const Node& value = keys[key].values[choice(combination, key)];
+        if (value.is_null() && keys[key].path.starts_with("model.")) {
+            root.removals.push_back({keys[key].path, true});
+        }
+        put_value(root, keys[key].path, value, keys[key].place);
     }
 }
 

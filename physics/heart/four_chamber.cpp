@@ -59,6 +59,7 @@ void expand_four_chamber(Node& model, Reading& reading) {
         if (built_in.nearest(removal.path).path == removal.path) {
             put_value(built_in, removal.path, {}, type.place);
             removal.has_found_key = true;
+            removal.is_from_preset = true;
         }
     }
     Node& whole = *built_in.find("model");

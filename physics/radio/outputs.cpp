@@ -5,8 +5,7 @@ namespace {
 
 std::vector<Variable> signal_variables(bool has_sinr) {
     std::vector<Variable> variables{
-        {"power", "dBm",
-         "Received from the best server. It is NaN where none reaches, as are the next three and sinr."},
+        {"power", "dBm", "Received from the best server. Where none reaches, all but best_server and ground are NaN."},
         {"field_strength", "dBuV/m", "Of the best server."},
         {"loss", "dB", "The basic transmission loss from it, with the clutter's."},
         {"antenna_gain", "dBi", "Of its antenna, in this direction."},

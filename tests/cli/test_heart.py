@@ -1,6 +1,7 @@
 """A heart from the files that its users bring, and what they get to see."""
 
 import gzip
+import json
 import locale
 import struct
 
@@ -219,8 +220,23 @@ def test_a_run_says_where_its_points_landed_and_its_report_has_the_leads_and_map
     lockstep("new", "heart", "s.yaml", "--force")
     assert "at (-59, -1, 19) mm in atrium, 1 mm away" in lockstep("run", "s.yaml", "-o", "out", "--report")
     report = (lockstep.folder / "out/report.html").read_text()
-    for caption in ("At 25 mm/s and 10 mm/mV", "The first activation at y", "with isochrones", "Restitution:"):
+    for caption in ("At 25 mm/s and 10 mm/mV", "The first activation at y", "with isochrones", "Restitution:", "1 mm away"):
         assert caption in report
+
+
+def test_a_sweep_keeps_an_entry_of_the_built_in_heart_removed(lockstep, root):
+    scenario = root / "scenarios/heart/sinus_beat.yaml"
+    small = ["model.geometry.spacing=3 mm", "output.fields=none", "expect=null"]
+    node = "model.conduction.paths.av_node"
+
+    def beats(folder, *changes, scenario=scenario):
+        lockstep("run", str(scenario), "-o", folder, *(f"--set={change}" for change in changes))
+        rows = sorted((lockstep.folder / folder).glob("row_*/summary.json"))
+        return [json.loads(row.read_text())["results"]["beats.ventricles"]["value"] > 0 for row in rows]
+
+    assert beats("swept", *small, f"sweep={{{node}: [{{}}, null]}}") == [True, False]
+    assert beats("set", *small, f"{node}=null", "sweep={seed: [1, 2]}") == [False, False]
+    assert beats("again", scenario=lockstep.folder / "set/scenario.yaml") == [False, False]
 
 
 def test_a_sweeps_report_shows_which_runs_gave_reentry(lockstep, root):

@@ -12,7 +12,8 @@ namespace lockstep::radio {
 
 /// A thread walks its own profile. It counts in real numbers, since a GPU is slow to convert.
 template <class Real, bool HasClutter, class... Kinds>
-LOCKSTEP_HOST_DEVICE void gather(const Ray<Real>& ray, const Stretch<Real, HasClutter>& stretch, int first, int last, Kinds&... kinds) {
+LOCKSTEP_HOST_DEVICE void gather(const Ray<Real>& ray, const Stretch<Real, HasClutter>& stretch, int first, int last,
+                                 Kinds&... kinds) {
     auto index = Real(first);
 #pragma unroll 4
     for (int left = last - first; left >= 0; --left, index += 1) {
@@ -90,13 +91,16 @@ public:
     }
 
     LOCKSTEP_HOST_DEVICE Sample<Real> operator[](int slot) const {
-        Sample<Real> sample = stretch_.sample(index_of(slot), {0, eastward_[slot], southward_[slot]}, &northern_[2 * slot], &southern_[2 * slot], &clutter_[slot]);
+        Sample<Real> sample = stretch_.sample(index_of(slot), {0, eastward_[slot], southward_[slot]},
+                                              &northern_[2 * slot], &southern_[2 * slot], &clutter_[slot]);
         sample.span = first_ + slot <= last_ ? sample.span : 0;
         return sample;
     }
 
 private:
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real index_of(int slot) const { return Real(maths::min(first_ + slot, last_)); }
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real index_of(int slot) const {
+        return Real(maths::min(first_ + slot, last_));
+    }
 
     const Stretch<Real, HasClutter> stretch_;
     const int first_;
@@ -111,14 +115,16 @@ private:
 
 /// In a function of its own, since a loop that declares a struct does not vectorise.
 template <class Real, class Samples, class... Kinds>
-LOCKSTEP_HOST_DEVICE void add_in_lane(const Ray<Real>& ray, const Samples& samples, int block, int lane, Kinds&... lanes) {
+LOCKSTEP_HOST_DEVICE void add_in_lane(const Ray<Real>& ray, const Samples& samples, int block, int lane,
+                                      Kinds&... lanes) {
     const Obstacle<Real> obstacle = ray.meets(samples[block + lane]);
     (lanes.add(lane, obstacle), ...);
 }
 
 /// The lanes of a vector take neighbouring samples.
 template <class Real, bool HasClutter, class... Kinds>
-[[gnu::noinline]] void gather(const Ray<Real> ray, const Stretch<Real, HasClutter> stretch, int first, int last, Kinds&... kinds) {
+[[gnu::noinline]] void gather(const Ray<Real> ray, const Stretch<Real, HasClutter> stretch, int first, int last,
+                              Kinds&... kinds) {
     [&](InLanes<Kinds, Real>... lanes) __attribute__((always_inline)) {
         for (; first <= last; first += Fetched<Real, HasClutter>::room) {
             Fetched<Real, HasClutter> samples(stretch, first, last);
@@ -131,7 +137,8 @@ template <class Real, bool HasClutter, class... Kinds>
             }
         }
         (lanes.merge_into(kinds), ...);
-    }(InLanes<Kinds, Real>()...);
+    }
+    (InLanes<Kinds, Real>()...);
 }
 
 #endif

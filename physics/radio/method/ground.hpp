@@ -26,7 +26,9 @@ struct Between {
 
     /// Bilinear, and exact where the four are equal. Each row has its western value and then its eastern.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Real value_of(const float* northern, const float* southern) const {
-        const auto along = [&](const float* row) { return maths::fma(eastward + Real(0.5), Real(row[1]) - Real(row[0]), Real(row[0])); };
+        const auto along = [&](const float* row) {
+            return maths::fma(eastward + Real(0.5), Real(row[1]) - Real(row[0]), Real(row[0]));
+        };
         const Real in_north = along(northern);
         return maths::fma(southward + Real(0.5), along(southern) - in_north, in_north);
     }

@@ -169,9 +169,12 @@ def sweep_pictures(sweep: Sweep) -> Iterator[Picture]:
     axes.set(title=axes.get_ylabel(), ylabel="")
     axes.title.set(fontsize=9, x=0, horizontalalignment="left")
     axes.tick_params(axis="x", labelrotation=45)
+    known = int(np.isfinite(outcomes).sum())
     marks = [Patch(color=colour, label=name) for name, colour in OUTCOMES.items()]
+    if known < outcomes.size:
+        marks.append(Patch(facecolor="white", edgecolor="#999999", label="not run"))
     axes.legend(handles=marks, loc="center left", bbox_to_anchor=(1, 0.5))
-    yield figures.drawing(figure, f"Re-entry, in {int((outcomes > 0).sum())} of {outcomes.size} runs.")
+    yield figures.drawing(figure, f"Re-entry, in {int((outcomes > 0).sum())} of {known} runs.")
 
 
 def scene(stage: Stage) -> None:
@@ -180,4 +183,4 @@ def scene(stage: Stage) -> None:
         stage.open_where_most_varied("voltage")
         stage.show_voxels("voltage", (-0.085, 0.015), [(0.23, 0.30, 0.75), (0.87, 0.87, 0.87), (0.71, 0.02, 0.15)])
     else:
-        stage.show_voxels("activation_time")
+        stage.show_voxels(next(name for name in ("state", "activation_time", "tissue") if name in stage.fields))

@@ -143,7 +143,8 @@ def machine_of(summary: Mapping[str, Any]) -> str:
 
 def add_facts(page: Page, run: Run) -> None:
     timing = run.summary["timing"]
-    rows = [("back end", machine_of(run.summary)), ("steps", f"{run.summary['steps']:,}")]
+    rows = [*run.summary.get("facts", {}).items(), ("back end", machine_of(run.summary))]
+    rows += [("steps", f"{run.summary['steps']:,}")] if run.summary.get("time_unit", "s") else []
     rows += [
         (name, duration(timing[key]))
         for name, key in (("set-up", "setup_s"), ("stepping", "stepping_s"), ("waiting for output", "output_s"))
