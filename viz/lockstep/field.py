@@ -51,6 +51,8 @@ class Field(np.lib.mixins.NDArrayOperatorsMixin):
             values = self._stored.read(self._path, rows, parts[1:])
         else:
             values = self._stored.read(self._path, range(rows, rows + 1), parts[1:])[0]
+        if values.dtype.kind in "OS":
+            values = np.char.decode(values.astype(bytes), "utf-8", "replace")
         return Array(values, self.name, self.unit, sliced_axes(self._axes, parts, self.ndim)) if values.ndim else values
 
     def __len__(self) -> int:

@@ -102,7 +102,13 @@ class Run(Folder):
 
     @cached_property
     def tables(self) -> Group[Table]:
-        return self._tables("table", "/", "bunches/") if self.physics == "beams" else self._tables("table", "/tables/")
+        own = {"beams": "bunches/", "radio": "transmitters/"}.get(self.physics)
+        return self._tables("table", "/", own) if own else self._tables("table", "/tables/")
+
+    @cached_property
+    def drive_tests(self) -> Group[Table]:
+        """The rows of each, with the prediction and its error."""
+        return self._tables("drive test", "/drive_tests/")
 
     @cached_property
     def synapses(self) -> Group[Table]:

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 from lockstep.errors import LockstepError
 
 LATEST_FORMAT = 1
-NESTED = ("/tables/", "/synapses/", "/spikes/")  # these hold groups of columns
+NESTED = ("/tables/", "/synapses/", "/spikes/", "/drive_tests/")  # these hold groups of columns
 
 T = TypeVar("T")
 

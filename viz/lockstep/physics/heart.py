@@ -13,6 +13,7 @@ from matplotlib.ticker import MaxNLocator
 from numpy.typing import NDArray
 
 from lockstep.arrays import Array
+from lockstep.field import Field
 from lockstep.report import figures
 from lockstep.report.ecg import twelve_leads
 from lockstep.report.figures import Picture
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 Cut = tuple[int | slice, ...]
 OUTCOMES = {"none": "#e8e8e8", "re-entry that ends": "#e69f00", "sustained re-entry": "#b2182b"}
+STATES = {"excitable": "#3b4cc0", "depolarised": "#b40426", "refractory": "#f2cab5"}
 THINNEST = 12  # voxels along each side of a cut that is worth a picture
 
 
@@ -56,20 +58,25 @@ def tissue_plane(run: Run, cut: Cut, is_wide: bool) -> Plane:
     return plane
 
 
-def voltage_film(run: Run, cut: Cut) -> Picture:
-    voltage = run.fields["voltage"]
-    plane, norm, colours = tissue_plane(run, cut, True), Normalize(-0.085, 0.015), colormaps["coolwarm"]
-    plane.add_legend("voltage", "V", norm, colours)
-    image = plane.add_image(voltage[(0, *cut)], norm=norm, cmap=colours, interpolation="nearest")
-    frames = figures.spread(len(voltage), 40)
-    opening = max(frames, key=lambda frame: float(np.nanstd(np.asarray(voltage[(frame, *cut)]))))
+def wave_film(run: Run, wave: Field, cut: Cut) -> Picture:
+    plane, colours = tissue_plane(run, cut, True), colormaps["coolwarm"]
+    norm = Normalize(-0.085, 0.015) if wave.name == "voltage" else Normalize(-0.5, 2.5)
+    if wave.name == "voltage":
+        plane.add_legend("voltage", "V", norm, colours)
+    else:
+        colours = ListedColormap(list(STATES.values()))
+        marks = [Patch(color=colour, label=name) for name, colour in STATES.items()]
+        plane.axes.legend(handles=marks, loc="center left", bbox_to_anchor=(1, 0.5))
+    image = plane.add_image(wave[(0, *cut)], norm=norm, cmap=colours, interpolation="nearest")
+    frames = figures.spread(len(wave), 40)
+    opening = max(frames, key=lambda frame: float(np.nanstd(np.asarray(wave[(frame, *cut)]))))
     return figures.film(
         plane.figure,
         [image],
-        lambda frame: image.set_data(voltage[(frame, *cut)]),
-        voltage.axes[0],
-        f"The voltage{place_of(cut, voltage.axes[1:])}.",
-        opening / max(len(voltage) - 1, 1),
+        lambda frame: image.set_data(wave[(frame, *cut)]),
+        wave.axes[0],
+        f"The {wave.name}{place_of(cut, wave.axes[1:])}.",
+        opening / max(len(wave) - 1, 1),
     )
 
 
@@ -96,11 +103,11 @@ def along_strand(times: Array) -> Picture:
 
 def maps(run: Run) -> Iterator[Picture]:
     """A run that has not ended has no activation times."""
-    has_voltage = "voltage" in run.fields and len(run.fields["voltage"]) > 0
+    waves = [run.fields[name] for name in ("voltage", "state") if name in run.fields and len(run.fields[name]) > 0]
     first = run.fields["activation_time"][:] if "activation_time" in run.fields else np.full((1, 1, 1), np.nan)
-    cuts = cuts_through(np.isfinite(run.fields["voltage"][0] if has_voltage else first))
-    if has_voltage and cuts:
-        yield voltage_film(run, cuts[0])
+    cuts = cuts_through(np.isfinite(waves[0][0] if waves else first))
+    if waves and cuts:
+        yield wave_film(run, waves[0], cuts[0])
     if not isinstance(first, Array) or np.isnan(first).all():
         return
     if not cuts:

@@ -53,19 +53,31 @@ def even_edges(centres: NDArray[Any]) -> NDArray[Any]:
     return np.array([2 * centres[0] - middles[0], *middles, 2 * centres[-1] - middles[-1]])
 
 
+def shape_on_the_ground(x: Array, y: Array) -> float:
+    """The height of a map over its width, or 0 if the axes are no places."""
+    is_geographic = (x.name, y.name) == ("lon", "lat")
+    if not (is_geographic or x.unit == y.unit == "m") or np.ptp(x) == 0:
+        return 0
+    return float(np.ptp(y) / np.ptp(x) / (np.cos(np.radians(np.mean(y))) if is_geographic else 1))
+
+
 class Plane:
     """A figure over the two axes of an array. Places keep their true shape, unless that is a thin strip."""
 
     def __init__(self, like: Array, is_wide: bool) -> None:
         y, x = like.axes
-        shape = float(np.ptp(y) / np.ptp(x)) if x.unit == y.unit == "m" and np.ptp(x) > 0 else 0
+        shape = shape_on_the_ground(x, y)
         is_true = 0.15 < shape < 4
         width = 4.4 if is_wide else 2.9
         self.figure, self.axes = figures.new_figure(
             is_wide, min(max(shape * width + 0.65, 2.2), width + 0.3) if is_true else None
         )
-        self.x = edges(x * figures.label_axis(self.axes.xaxis, x.name, x.unit, x))
-        self.y = edges(y * figures.label_axis(self.axes.yaxis, y.name, y.unit, y))
+        self.axis_names = (x.name, y.name)
+        self.factors = [
+            figures.label_axis(side, axis.name, axis.unit, axis)
+            for side, axis in ((self.axes.xaxis, x), (self.axes.yaxis, y))
+        ]
+        self.x, self.y = edges(x * self.factors[0]), edges(y * self.factors[1])
         self.axes.set(xlim=self.x[[0, -1]], ylim=self.y[[0, -1]], box_aspect=shape if is_true else None)
         self.axes.spines[:].set_visible(True)
         self.axes.locator_params(nbins=6 if max(abs(self.x)) < 1e4 else 3, axis="x")

@@ -40,7 +40,7 @@ def add_results(page: Page, run: Run) -> None:
             "Results", result_table(run.results, [name for name in names if not name.startswith("points.")])
         )
     if of_points:
-        heading = f"{len(of_points)} results of the points of the scan"
+        heading = f"{len(of_points)} results of single points"
         page.add(folded(heading, result_table(run.results, of_points), is_open=len(of_points) <= 60))
 
 
@@ -168,7 +168,8 @@ def run_page(run: Run) -> Page:
     add_results(page, run)
     add_expectations(page, run)
     add_lines(page, "Series", run, run.series)
-    add_lines(page, "Curves", run, run.curves)
+    drawn = getattr(file_of(run.physics), "CURVES_IN_PICTURES", ())
+    add_lines(page, "Curves", run, {name: run.curves[name] for name in run.curves if not name.startswith(drawn)})
     add_charts(page, run)
     add_facts(page, run)
     page.add_scenario(run.scenario)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import csv
 import json
+import math
 from pathlib import Path
 from typing import Any
 
@@ -21,10 +23,12 @@ def bounds_of(source: Any) -> list[tuple[float, float]]:
 
 class Frames:
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.summary = json.loads((folder / "summary.json").read_text(encoding="utf-8"))
         chart = folder / "fields" / "chart.vtr"
-        self.has_time = not chart.exists()
-        self.source = simple.OpenDataFile(str(folder / "fields.pvd" if self.has_time else chart))
+        is_chart = chart.exists()
+        self.has_time = not is_chart and self.summary.get("time_unit", "s") != ""
+        self.source = simple.OpenDataFile(str(chart if is_chart else folder / "fields.pvd"))
         self.times = [float(time) for time in np.atleast_1d(self.source.TimestepValues)] if self.has_time else []
         self.opening_time = self.times[-1] if self.times else 0.0
         first = self.data_at(self.times[0] if self.times else 0)
@@ -35,7 +39,7 @@ class Frames:
         self.is_line = not first.IsA("vtkPointSet") and first.GetExtent()[2] == first.GetExtent()[3]
         self.units = self.notes_in(first, "units")
         self.axes = list(self.notes_in(first, "axes").items()) or [("x", "m"), ("y", "m")]
-        if not (self.has_time or self.is_line):
+        if is_chart and not self.is_line:
             self.spread_decades([vtk_to_numpy(first.GetXCoordinates()), vtk_to_numpy(first.GetYCoordinates())])
 
     def spread_decades(self, coordinates: list[NDArray[Any]]) -> None:
@@ -55,6 +59,26 @@ class Frames:
         )
         self.source.UpdatePipeline()
         self.bounds = bounds_of(self.source)
+
+    def change_to_metres(self, places: NDArray[Any]) -> NDArray[Any]:
+        """A map in degrees is then measured from its south-west corner. Returns these places on the new axes."""
+        if self.axes[0][1] != "deg":
+            return places
+        metres_per_degree = math.radians(6371e3)
+        scale = metres_per_degree * np.array([math.cos(math.radians(sum(self.bounds[1]) / 2)), 1])
+        shift = -scale * [low for low, _ in self.bounds[:2]]
+        self.source = simple.Transform(Input=self.source)
+        self.source.Transform.Scale, self.source.Transform.Translate = [*scale, 1], [*shift, 0]
+        self.source.UpdatePipeline()
+        self.bounds, self.axes = bounds_of(self.source), [("east", "m"), ("north", "m")]
+        return np.asarray(places * scale + shift)
+
+    def table(self, file: str, *columns: str) -> NDArray[Any]:
+        """Numbers of a CSV file of the run, in a row for each of its own. Columns are named without their units."""
+        with (self.folder / file).open(encoding="utf-8-sig", newline="") as text:
+            headings, *rows = csv.reader(text)
+        names = [heading.partition(" [")[0] for heading in headings]
+        return np.array([[float(row[names.index(column)]) for column in columns] for row in rows])
 
     @staticmethod
     def notes_in(data: Any, kind: str) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -92,6 +92,19 @@ class Stage(Frames):
         return configure(
             display, Representation="Surface", ColorArrayName=["POINTS", ""], DiffuseColor=colour, AmbientColor=colour
         )
+
+    def pin(self, places: Iterable[Sequence[float]], height: float) -> None:
+        """Stands a pin of this height on each place."""
+        feet = [float(coordinate) for place in places for coordinate in place]
+        if not feet:
+            return
+        points = simple.PolyPointSource(Points=feet)
+        stems = simple.Glyph(Input=points, GlyphType="Line", GlyphMode="All Points", ScaleFactor=height)
+        configure(stems.GlyphType, Point1=[0, 0, 0], Point2=[0, 0, 1])
+        self.paint(stems, INK).LineWidth = 2
+        heads = simple.Glyph(Input=points, GlyphType="Sphere", GlyphMode="All Points", ScaleFactor=height)
+        configure(heads.GlyphType, Center=[0, 0, 1], Radius=0.17, ThetaResolution=16, PhiResolution=16)
+        self.paint(heads, (0.85, 0.1, 0.1)).Ambient = 0.3
 
     def colour(
         self, source: Any, name: str, limits: tuple[float, float], colours: Sequence[Sequence[float]] = ()
@@ -250,17 +263,30 @@ class Stage(Frames):
         size = min(max(math.ceil(pixels if is_flat else pixels / 1.5), 2), 24)
         configure(display, Representation="Points", PointSize=size, Ambient=1, Diffuse=0)
 
+    def laid_flat(self, body: Any, normal: int) -> Any:
+        """Turns a sheet that stands across this axis to face the camera, with z upwards in the picture."""
+        along = 1 - normal
+        self.bounds = [self.bounds[along], self.bounds[2], self.bounds[normal]]
+        self.axes = [("xy"[along], "m"), ("z", "m")]
+        turned = f"coords{'XY'[along]} * iHat + coordsZ * jHat + coords{'XY'[normal]} * kHat"
+        return simple.Calculator(Input=body, AttributeType="Point Data", CoordinateResults=1, Function=turned)
+
     def show_voxels(
         self, name: str, limits: tuple[float, float] | None = None, colours: Sequence[Sequence[float]] = ()
     ) -> None:
-        """The cells that have a value. A sheet is seen from above, and a body from the front, whole and cut open."""
+        """The cells that have a value. A sheet is seen face on, and a body from the front, whole and cut open."""
         limits = limits or self.limits_of(name)
         self.data_at(self.opening_time)
+        body = simple.Threshold(Input=self.source, Scalars=["CELLS", name], LowerThreshold=-1e30, UpperThreshold=1e30)
+        spans = [high - low for low, high in self.bounds]
+        thinnest, middle, longest = sorted(spans)
+        is_sheet = thinnest < 0.3 * middle or thinnest < 0.1 * longest
+        if is_sheet and spans[2] > min(middle, 1.5 * thinnest):
+            body = self.laid_flat(body, spans.index(thinnest))
         spans = [high - low for low, high in self.bounds]
         centre = [sum(ends) / 2 for ends in self.bounds]
-        body = simple.Threshold(Input=self.source, Scalars=["CELLS", name], LowerThreshold=-1e30, UpperThreshold=1e30)
         self.open_view()
-        if spans[2] < 0.3 * min(spans[:2]) or spans[2] < 0.1 * max(spans):
+        if is_sheet:
             configure(self.colour(body, name, limits, colours), Ambient=1, Diffuse=0)
             self.look_at(centre, spans[0], spans[1])
         else:
