@@ -220,7 +220,13 @@ def test_a_run_says_where_its_points_landed_and_its_report_has_the_leads_and_map
     lockstep("new", "heart", "s.yaml", "--force")
     assert "at (-59, -1, 19) mm in atrium, 1 mm away" in lockstep("run", "s.yaml", "-o", "out", "--report")
     report = (lockstep.folder / "out/report.html").read_text()
-    for caption in ("At 25 mm/s and 10 mm/mV", "The first activation at y", "with isochrones", "Restitution:", "1 mm away"):
+    for caption in (
+        "At 25 mm/s and 10 mm/mV",
+        "The first activation at y",
+        "with isochrones",
+        "Restitution:",
+        "1 mm away",
+    ):
         assert caption in report
 
 

@@ -1,0 +1,50 @@
+#include "tests/physics/radio/scenarios.hpp"
+
+namespace lockstep::test {
+
+TEST_CASE("A radio scenario is refused where it cannot mean what it says") {
+    const std::string mast = "model.transmitters.mast.";
+    const std::string link = "model.links.a={frequency: 1 GHz, tx_height: 10 m, ";
+    const auto [change, message] = GENERATE_COPY(table<std::string, std::string>({
+        {mast + "at=[5004 km, 503 km]", "is off the terrain, which has x from 500000 to 512000 m"},
+        {mast + "at={lat: 45, lon: 15}", "a place cannot have lat and lon"},
+        {mast + "frequency=28 GHz", "P.1812 holds from 30 MHz to 6 GHz"},
+        {mast + "antenna=pannel", "did you mean \"panel\""},
+        {mast + "electrical_tilt=2 deg", "only a sector antenna takes an electrical tilt"},
+        {"model.transmitter_defaults.eirp=50 dBm", "give one of power, eirp and erp"},
+        {"model.transmitter_defaults.height=null", "this key is missing"},
+        {"model.receiver.height=0.5 m", "antennas from 1 to 3000 m"},
+        {"model.propagation.diffraction=deygout", "diffraction"},
+        {"model.propagation.time_percentage=90 %", "time_percentage"},
+        {"model.area={x: [499 km, 505 km], y: [5000 km, 5005 km], resolution: 1 km}", "the area leaves the terrain"},
+        {"model.terrain.resolution=1 mm", "cells across"},
+        {"model.terrain.profile_step=1 mm", "make terrain.profile_step longer"},
+        {"model.points.a.at=[0, 0]", "is off the terrain"},
+        {"model.antennas.a={type: msi, file: absent.msi}", "absent.msi"},
+        {link + "profile: {points: [[0, 0], [1 km, 9 m], [2 km, 0]]}}", "at least 5 points"},
+        {link + "profile: {points: [[0, 0], [2 km, 9 m], [1 km, 0]]}}", "the distances must rise"},
+        {link + "distance: 1 km, from: [501 km, 5001 km]}", "give one of: from and to, distance, or profile"},
+    }));
+    INFO(change);
+    CHECK_HOLDS(errors_of(hills, {change}), message);
+}
+
+TEST_CASE("Radio refuses a SINR without a bandwidth, and a path over the date line") {
+    CHECK_HOLDS(errors_of(hills, {"model.receiver={}", "model.coverage.a={field: sinr, above: 0 dB}"}),
+                "there is no sinr without receiver.bandwidth");
+    CHECK_HOLDS(errors_of(hills, {"model.terrain=null", "model.transmitters.mast.at={lat: -17, lon: 179.9}",
+                                  "model.points.a.at={lat: -17, lon: -179.9}"}),
+                "date line");
+}
+
+TEST_CASE("Radio warns of settings that do nothing, and of paths outside a model's range") {
+    CHECK_HOLDS(warnings_of(hills, {"model.propagation={type: free_space}"}), "hills cast no shadow");
+    CHECK_HOLDS(warnings_of(hills, {"model.propagation.location_percentage=95 %"}), "while location_std is 0");
+    const Outcome outcome = outcome_of(
+        hills, {"model.propagation={type: hata, environment: open, diffraction: knife_edge}", "model.area=none",
+                "model.points={near: {at: [503.5 km, 5004 km]}, far: {at: [510 km, 5004 km]}}"});
+    REQUIRE(outcome.summary.warnings.size() == 1);
+    CHECK_HOLDS(outcome.summary.warnings[0], "50 % of its paths (1 of 2) are outside the range of Hata's model");
+}
+
+} // namespace lockstep::test
