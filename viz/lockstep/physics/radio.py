@@ -33,7 +33,9 @@ def mark_sites(plane: maps.Plane, run: Run, has_names: bool) -> None:
     size = 6 if len(firsts) < 50 else 3
     plane.axes.plot(*places[firsts].T, "^", color="white", markeredgecolor="black", markersize=size, mew=size / 8)
     halo = [patheffects.withStroke(linewidth=2, foreground="white")]
-    for first in firsts if has_names and len(firsts) <= MOST_NAMES else []:
+    if not has_names or len(firsts) > MOST_NAMES:
+        return
+    for first in firsts:
         name = figures.plain(str(table["name"][first]), 16)
         label = plane.axes.annotate(name, places[first], (0, 5), textcoords="offset points", ha="center", fontsize=7)
         label.set(path_effects=halo, in_layout=False)
