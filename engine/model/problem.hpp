@@ -14,7 +14,7 @@ class Reading;
 
 /// How a problem keeps time, and how often it gives output unless the scenario says otherwise.
 struct Timekeeping {
-    enum class End : std::uint8_t { required, optional, timeless };
+    enum class End : std::uint8_t { required, optional, refused, timeless };
 
     End end = End::required;
     std::string unit = "s"; ///< "1" for a normalised time, and empty for none

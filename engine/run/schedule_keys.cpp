@@ -136,6 +136,8 @@ void read_time(const Timekeeping& timekeeping, RunSettings& settings, Reading& r
     settings.end = {time.end.value_or(maths::infinity), time.steps.value_or(Span::no_steps)};
     if (time.end && time.steps) {
         reading.error("time.steps", "give either end or steps");
+    } else if ((time.end || time.steps) && timekeeping.end == Timekeeping::End::refused) {
+        reading.error(time.end ? "time.end" : "time.steps", "this model decides by itself when it ends");
     } else if (!time.end && !time.steps && timekeeping.end == Timekeeping::End::required) {
         reading.error(
             "time.end", "this key is missing",
