@@ -1,5 +1,6 @@
 # Two masts, out of each other's range. Mechanical tilt turns the whole antenna, and electrical tilt lowers its beam all round.
 title: Mechanical and electrical tilt
+physics: radio
 cost: quick
 
 model:

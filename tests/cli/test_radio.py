@@ -227,7 +227,7 @@ def test_an_msi_file_is_in_dbd_and_its_vertical_angles_run_down(planner):
 def test_a_row_of_an_itu_file_gives_the_keys_that_are_not_written(planner):
     write(planner, "itu.csv", ITU_FILE)
     points = "0,10,0,coastal\n10,0,0,sea\n20,90,15,inland\n30,40,,\n40,20,,\n"
-    write(planner, "plain.csv", "distance [km],height,clutter_height,zone\n" + points)
+    write(planner, "plain.csv", "distance [km],height [m],clutter_height [m],zone\n" + points)
     model = "type: p1812, time_percentage: 1 %, refractivity_gradient: 38, surface_refractivity: 310"
     settings = (
         "model.propagation={type: p1812}",
