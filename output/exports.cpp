@@ -3,8 +3,9 @@
 #include "output/csv.hpp"
 #include "output/files.hpp"
 
+#include <charconv>
 #include <cmath>
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <fstream>
 
 namespace lockstep {
@@ -28,14 +29,16 @@ void write_ascii_grid(std::ostream& stream, const std::vector<T>& values, const 
                           cells.width == cells.height ? fmt::format("cellsize {}", cells.width)
                                                       : fmt::format("dx {}\ndy {}", cells.width, cells.height),
                           no_data);
+    constexpr std::size_t longest_number = 31;
+    std::vector<char> line(cells.columns * (longest_number + 1));
     for (int row = cells.rows - 1; row >= 0; --row) {
-        fmt::memory_buffer line;
+        char* end = line.data();
         for (int column = 0; column < cells.columns; ++column) {
             const T value = values[std::size_t(row) * cells.columns + column];
-            fmt::format_to(fmt::appender(line), "{}{}", std::isnan(value) ? T(no_data) : value,
-                           column + 1 < cells.columns ? ' ' : '\n');
+            end = std::to_chars(end, end + longest_number, std::isnan(value) ? T(no_data) : value).ptr;
+            *end++ = column + 1 < cells.columns ? ' ' : '\n';
         }
-        stream.write(line.data(), std::streamsize(line.size()));
+        stream.write(line.data(), end - line.data());
     }
 }
 

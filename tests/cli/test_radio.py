@@ -249,7 +249,7 @@ def test_a_drive_test_finds_the_correction_that_made_its_measurements(planner):
     distances = np.array([50.0, 300, 1000, 2500, 9000, 20000])
     free_space = 20 * np.log10(4 * np.pi * np.hypot(distances, 28.5) * 800e6 / 299792458)
     powers = 50 - free_space - 4 - 7 * np.log10(distances / 1000)
-    rows = {"when": "noon", "x": 0.6 * distances, "y": -0.8 * distances, "power [dBm]": powers}
+    rows = {"when": "noon", "x [m]": 0.6 * distances, "y [m]": -0.8 * distances, "power [dBm]": powers}
     pd.DataFrame(rows).to_csv(planner.folder / "drive.csv", index=False)
     run = opened(
         planner,

@@ -81,8 +81,8 @@ public:
         const float* clutter = stretch_.clutter_heights;
 #pragma GCC unroll 4
         for (int slot = 0; slot < count; ++slot) {
-            std::memcpy(&northern_[2 * slot], northern + corners[slot], 2 * sizeof(float));
-            std::memcpy(&southern_[2 * slot], southern + corners[slot], 2 * sizeof(float));
+            std::memcpy(&northern_[slot], northern + corners[slot], sizeof(Neighbours));
+            std::memcpy(&southern_[slot], southern + corners[slot], sizeof(Neighbours));
             if constexpr (HasClutter) {
                 clutter_[slot] = clutter[cells[slot]];
             }
@@ -91,8 +91,8 @@ public:
     }
 
     LOCKSTEP_HOST_DEVICE Sample<Real> operator[](int slot) const {
-        Sample<Real> sample = stretch_.sample(index_of(slot), {0, eastward_[slot], southward_[slot]},
-                                              &northern_[2 * slot], &southern_[2 * slot], &clutter_[slot]);
+        Sample<Real> sample = stretch_.sample(index_of(slot), {0, eastward_[slot], southward_[slot]}, northern_[slot],
+                                              southern_[slot], &clutter_[slot]);
         sample.span = first_ + slot <= last_ ? sample.span : 0;
         return sample;
     }
@@ -108,8 +108,8 @@ private:
     const int count_;
     alignas(64) std::array<Real, room> eastward_;
     alignas(64) std::array<Real, room> southward_;
-    alignas(64) std::array<float, 2 * room> northern_;
-    alignas(64) std::array<float, 2 * room> southern_;
+    alignas(64) std::array<Neighbours, room> northern_;
+    alignas(64) std::array<Neighbours, room> southern_;
     alignas(64) std::array<float, room> clutter_;
 };
 

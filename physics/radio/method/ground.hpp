@@ -10,6 +10,14 @@ struct ClutterClass {
     Zone zone = Zone::inland;
 };
 
+/// The heights of two cells of one row.
+struct Neighbours {
+    float western;
+    float eastern;
+
+    static LOCKSTEP_HOST_DEVICE Neighbours at(const float* first) { return {first[0], first[1]}; }
+};
+
 /// A place among the cell centres of the ground's arrays.
 template <class Real>
 struct Between {
@@ -24,10 +32,10 @@ struct Between {
         return {corner + down.whole * stride + across.whole, across.rest, down.rest};
     }
 
-    /// Bilinear, and exact where the four are equal. Each row has its western value and then its eastern.
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real value_of(const float* northern, const float* southern) const {
-        const auto along = [&](const float* row) {
-            return maths::fma(eastward + Real(0.5), Real(row[1]) - Real(row[0]), Real(row[0]));
+    /// Bilinear, and exact where the four are equal.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real value_of(const Neighbours& northern, const Neighbours& southern) const {
+        const auto along = [&](const Neighbours& row) {
+            return maths::fma(eastward + Real(0.5), Real(row.eastern) - Real(row.western), Real(row.western));
         };
         const Real in_north = along(northern);
         return maths::fma(southward + Real(0.5), along(southern) - in_north, in_north);
@@ -75,7 +83,8 @@ struct Ground {
         const auto across = fast::rounded(offsets.x);
         const auto down = fast::rounded(offsets.y);
         const Between<double> between{index_of(across.whole, down.whole), across.rest, down.rest};
-        return {between.value_of(heights + between.north_west, heights + between.north_west + window.columns),
+        const float* northern = heights + between.north_west;
+        return {between.value_of(Neighbours::at(northern), Neighbours::at(northern + window.columns)),
                 codes != nullptr ? classes[codes[between.cell(window.columns)]] : ClutterClass()};
     }
 

@@ -39,8 +39,8 @@ struct Stretch {
     }
 
     /// With the values round its place at hand.
-    LOCKSTEP_HOST_DEVICE Sample<Real> sample(Real index, const Between<Real>& place, const float* northern,
-                                             const float* southern, const float* clutter) const {
+    LOCKSTEP_HOST_DEVICE Sample<Real> sample(Real index, const Between<Real>& place, const Neighbours& northern,
+                                             const Neighbours& southern, const float* clutter) const {
         constexpr auto nothing = Real(-0.0); // a sum with it needs no instruction
         return {index, index, place.value_of(northern, southern) - datum, HasClutter ? Real(*clutter) : nothing,
                 1,     index};
@@ -49,7 +49,7 @@ struct Stretch {
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Sample<Real> sample(Real index) const {
         const Between<Real> place = place_of(index);
         const float* northern = heights + place.north_west;
-        return sample(index, place, northern, northern + stride,
+        return sample(index, place, Neighbours::at(northern), Neighbours::at(northern + stride),
                       HasClutter ? clutter_heights + place.cell(stride) : nullptr);
     }
 };
