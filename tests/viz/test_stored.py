@@ -24,3 +24,16 @@ def test_a_folder_of_format_1_opens_and_is_extended(lockstep, root, name, series
     lockstep("run", "old/scenario.yaml", "-o", "long", f"--set=time.end={end}")
     lockstep("resume", "old", f"--set=time.end={end}")
     lockstep("compare", "old", "long", "--within=1e-10")
+
+
+def test_a_radio_folder_of_format_1_opens_and_its_checkpoint_gives_the_map_again(lockstep, root):
+    folder = shutil.copytree(root / "tests/stored/format_1/radio", lockstep.folder / "old")
+    assert list(package.open(folder).tables["transmitters"]["name"]) == ["mast"]
+    lockstep("report", "old")
+    lockstep("run", "old/scenario.yaml", "-o", "new")
+    lockstep("compare", "old", "new", "--within=1e-5")
+    summary = folder / "summary.json"
+    summary.write_text(summary.read_text().replace('"finished"', '"running"'))
+    (folder / "results.h5").unlink()
+    lockstep("resume", "old")
+    lockstep("compare", "old", "new", "--within=1e-5")
