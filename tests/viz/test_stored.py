@@ -34,6 +34,6 @@ def test_a_radio_folder_of_format_1_opens_and_its_checkpoint_gives_the_map_again
     lockstep("compare", "old", "new", "--within=1e-5")
     summary = folder / "summary.json"
     summary.write_text(summary.read_text().replace('"finished"', '"running"'))
-    (folder / "results.h5").unlink()
     lockstep("resume", "old")
+    assert list(folder.glob("maps/power.*"))
     lockstep("compare", "old", "new", "--within=1e-5")
