@@ -39,7 +39,8 @@ public:
         }
         if (const auto angle = parse_data_number(words[0], decimal_comma); angle && open_ != nullptr) {
             take_row(*angle, words);
-        } else if ((words[0] == "horizontal" || words[0] == "vertical") && words.size() == 2) {
+        } else if ((words[0] == "horizontal" || words[0] == "vertical") && words.size() == 2 &&
+                   parse_data_number(words[1])) {
             open(std::string(words[0]), words[1]);
         } else if (words[0] == "gain" || words[0].starts_with("gain(") || words[0].starts_with("gain[")) {
             take_gain(text);
@@ -79,7 +80,12 @@ private:
         ++open_->rows;
     }
 
+    /// Some makers give it in both units, and then the first counts.
     void take_gain(std::string text) {
+        const std::size_t first_unit = std::min(text.find("dbd"), text.find("dbi"));
+        if (first_unit != std::string::npos && text.find_first_of("0123456789") < first_unit) {
+            text.resize(first_unit + 3);
+        }
         const bool is_isotropic = text.find("dbi") != std::string::npos;
         for (const char* label : {"gain", "dbi", "dbd", "db", "(", ")", "[", "]"}) {
             text = replaced(text, label, " ");

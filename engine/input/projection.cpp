@@ -9,7 +9,7 @@
 
 #include <algorithm>
 #include <fmt/core.h>
-#include <ogr_srs_api.h>
+#include <ogr_spatialref.h>
 #endif
 
 namespace lockstep {
@@ -33,7 +33,7 @@ System blank_system() {
     return system;
 }
 
-/// It also takes the lines of an old ArcInfo .prj file.
+/// The horizontal part. It also takes the lines of an old ArcInfo .prj file.
 System parsed(const std::string& text) {
     std::vector<std::string> lines;
     for (const auto line : split(text, '\n')) {
@@ -48,6 +48,7 @@ System parsed(const std::string& text) {
         OSRImportFromESRI(system.get(), list.data()) != OGRERR_NONE) {
         throw InputError("GDAL does not know the coordinate system " + in_quotes(text));
     }
+    OGRSpatialReference::FromHandle(system.get())->StripVertical();
     return system;
 }
 

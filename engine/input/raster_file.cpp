@@ -21,13 +21,33 @@ bool is_esri_ascii(const fs::path& file) {
     return lower_case(file.extension().string()) == ".asc" || lower_case(start).find("ncols") != std::string::npos;
 }
 
-} // namespace
-
-bool needs_gdal(const fs::path& file) {
-    return !is_srtm(file) && !is_esri_ascii(file);
+/// As UDUNITS spells it. The US survey foot is taken for the foot, from which it differs by 2 in a million.
+std::string plain_unit(const std::string& name) {
+    const std::string word = lower_case(name);
+    if (word == "foot" || word == "feet" || word == "ftus" || word == "us-ft" || word == "foot_us" ||
+        word == "us survey foot") {
+        return "ft";
+    }
+    return word == "unknown" || word == "unspecified" ? "" : word == "meter" || word == "meters" ? "m" : name;
 }
 
-RasterFile open_raster_file(const fs::path& file) {
+/// That of a coordinate system's vertical part, if it has one: in WKT, or in an old ArcInfo .prj file.
+std::string unit_of_heights(const std::string& system) {
+    const std::string text = lower_case(system);
+    for (const char* vertical : {"vertcs[", "vert_cs[", "vertcrs["}) {
+        if (const std::size_t unit = text.find("unit[\"", text.find(vertical)); unit != std::string::npos) {
+            return std::string(split(std::string_view(text).substr(unit), '"').at(1));
+        }
+    }
+    for (const auto line : split(text, '\n')) {
+        if (const auto words = split_words(line); words.size() == 2 && words[0] == "zunits" && words[1] != "no") {
+            return std::string(words[1]);
+        }
+    }
+    return "";
+}
+
+RasterFile open_as_written(const fs::path& file) {
     if (!needs_gdal(file)) {
         return is_srtm(file) ? open_srtm(file) : open_esri_ascii(file);
     }
@@ -37,6 +57,18 @@ RasterFile open_raster_file(const fs::path& file) {
     refuse_file(file, "it needs GDAL, which this build lacks; install GDAL and build again, or convert the file to "
                       "ESRI ASCII (.asc)");
 #endif
+}
+
+} // namespace
+
+bool needs_gdal(const fs::path& file) {
+    return !is_srtm(file) && !is_esri_ascii(file);
+}
+
+RasterFile open_raster_file(const fs::path& file) {
+    RasterFile raster = open_as_written(file);
+    raster.unit = plain_unit(raster.unit.empty() ? unit_of_heights(raster.system) : raster.unit);
+    return raster;
 }
 
 } // namespace lockstep

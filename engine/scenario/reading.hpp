@@ -18,6 +18,7 @@ public:
     Reading(Node document, std::filesystem::path folder);
 
     Node& document() { return document_; }
+    [[nodiscard]] const Node& document() const { return document_; }
     [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
     [[nodiscard]] const Scope& parameters() const { return parameters_; }

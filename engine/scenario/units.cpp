@@ -20,13 +20,14 @@ struct Level {
 };
 
 constexpr double dipole_gain = 2.15; // dBi, of a half-wave dipole
-constexpr std::array<Level, 7> levels{{{"dB", "dB", 0},
+constexpr std::array<Level, 8> levels{{{"dB", "dB", 0},
                                        {"dBi", "dBi", 0},
                                        {"dBd", "dBi", dipole_gain},
                                        {"dBm", "dBm", 0},
                                        {"dBW", "dBm", 30},
                                        {"dBuV/m", "dBuV/m", 0},
-                                       {"dB\u00B5V/m", "dBuV/m", 0}}};
+                                       {"dB\u00B5V/m", "dBuV/m", 0},
+                                       {"dB\u03BCV/m", "dBuV/m", 0}}};
 
 const Level* find_level(std::string_view unit) {
     const auto* found = std::find_if(levels.begin(), levels.end(), [&](const Level& l) { return l.symbol == unit; });

@@ -1,5 +1,6 @@
 #include "engine/scenario/values.hpp"
 
+#include "engine/scenario/power_formula.hpp"
 #include "engine/scenario/text.hpp"
 
 #include <algorithm>
@@ -48,8 +49,9 @@ double written_value(const Node& node, const std::string& unit, const Reading& r
 } // namespace
 
 double read_quantity(Node& node, const std::string& unit, const Reading& reading, Range range) {
-    const double value =
-        node.is_formula() ? Formula(node.text, reading.parameters())() : written_value(node, unit, reading);
+    const double value = !node.is_formula() ? written_value(node, unit, reading)
+                         : unit == "dBm"    ? power_level_of(node.text, reading.document(), reading.parameters())
+                                            : Formula(node.text, reading.parameters())();
     if (!std::isfinite(value)) {
         throw InputError(fmt::format("{} comes to {}, which is not a finite number", node.described(), value));
     }

@@ -1,7 +1,4 @@
-#include "engine/scenario/text.hpp"
 #include "physics/radio/settings.hpp"
-
-#include <fmt/core.h>
 
 namespace lockstep::radio {
 namespace {
@@ -25,29 +22,23 @@ Type<double> share(double least, double most) {
     return quantity(units::none, {least, most});
 }
 
-/// A formula's value is taken in dBm, but a parameter in watts is kept in watts.
 Type<double> power_level() {
-    const auto level = quantity("dBm", {-200, 200});
-    return {level.shape, [level](Node& node, double& value, Reading& reading) {
-                level.read(node, value, reading);
-                const Node* parameters = reading.document().find("parameters");
-                if (!node.is_formula() || parameters == nullptr || node.text.find("log") != std::string::npos) {
-                    return;
+    return quantity("dBm", {-200, 200});
+}
+
+Type<double> latitude() {
+    const auto plain = quantity(units::none, latitudes);
+    return {plain.shape, [plain](Node& node, double& value, Reading& reading) {
+                if (const double size = std::abs(read_quantity(node, units::none, reading)); size > 90 && size <= 180) {
+                    throw InputError("a latitude is at most 90 degrees", "are lat and lon swapped?");
                 }
-                for (const Node& parameter : parameters->children) {
-                    const auto stored = stored_quantity(parameter);
-                    const Scope scope{reading.parameters().constants, {parameter.key}};
-                    if (stored && stored->unit == "W" && Formula(node.text, scope).uses_variable(0)) {
-                        throw InputError(fmt::format("a formula here gives dBm, but {} is in watts", parameter.key),
-                                         fmt::format("give it in dBm, or write 30 + 10 * log10({})", parameter.key));
-                    }
-                }
+                plain.read(node, value, reading);
             }};
 }
 
 Type<PlaceSettings> place() {
     Keys<Location> keys;
-    keys.add("lat", &Location::y, quantity(units::none, latitudes)).help("In degrees; south is negative.");
+    keys.add("lat", &Location::y, latitude()).help("In degrees; south is negative.");
     keys.add("lon", &Location::x, quantity(units::none, longitudes)).help("In degrees; west is negative.");
     const auto degrees = keys.section();
     const auto metres = pair_of(length({}));
@@ -254,7 +245,7 @@ Keys<PowerSettings> power_keys() {
 Type<ReceiverSettings> receiver_keys() {
     using Own = ReceiverSettings;
     Keys<Own> keys;
-    keys.add("height", &Own::height, length()).otherwise("1.5 m").help("Above the ground.");
+    keys.add("height", &Own::height, length(not_negative)).otherwise("1.5 m").help("Above the ground.");
     keys.add("gain", &Own::gain, quantity("dBi")).otherwise("0 dBi").help("The same in all directions.");
     keys.add("bandwidth", &Own::bandwidth, quantity(units::frequency, positive))
         .help("For the noise. Without it there is no sinr.");
@@ -309,7 +300,8 @@ std::string unit_of_coverage(const Node& coverage) {
 Type<PointSettings> point_keys() {
     Keys<PointSettings> keys;
     keys.add("at", &PointSettings::at, place()).help("[x, y], or {lat, lon}.");
-    keys.add("height", &PointSettings::height, length()).help("Above the ground; by default the receiver's.");
+    keys.add("height", &PointSettings::height, length(not_negative))
+        .help("Above the ground; by default the receiver's.");
     return keys.section();
 }
 
@@ -339,8 +331,8 @@ Type<LinkSettings> link_keys() {
     keys.add("row", &Own::row, count({1}))
         .help("The measurement row of an ITU file, which gives the keys that are not written.");
     keys.add("frequency", &Own::frequency, quantity(units::frequency, {1e3})).help("Required, unless a row gives it.");
-    keys.add("tx_height", &Own::tx_height, length()).help("Above the ground; likewise required.");
-    keys.add("rx_height", &Own::rx_height, length()).help("By default the receiver's.");
+    keys.add("tx_height", &Own::tx_height, length(not_negative)).help("Above the ground; likewise required.");
+    keys.add("rx_height", &Own::rx_height, length(not_negative)).help("By default the receiver's.");
     keys.add("polarization", &Own::polarization, polarization()).otherwise("vertical").help("Of both antennas.");
     keys.add("propagation", &Own::propagation, own_propagation()).help("In place of the model's.");
     keys.include(&Own::output, power_keys().without({"power"}));
@@ -364,7 +356,7 @@ Type<TransmitterSettings> transmitter_keys() {
     using Own = TransmitterSettings;
     Keys<Own> keys;
     keys.add("at", &Own::at, place()).help("[x, y], or {lat, lon}. Required, as are height, frequency and one power.");
-    keys.add("height", &Own::height, length()).help("Of the antenna, above the ground.");
+    keys.add("height", &Own::height, length(not_negative)).help("Of the antenna, above the ground.");
     keys.add("frequency", &Own::frequency, quantity(units::frequency, {1e3}))
         .help("Only transmitters on the same one interfere.");
     keys.include(&Own::output, power_keys());

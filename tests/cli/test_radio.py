@@ -25,6 +25,10 @@ IN_AFRICA = (
     "model.transmitters.mast.at={lat: -33.51, lon: 18.26}",
     "model.area={lat: [-33.53, -33.49], lon: [18.24, 18.3], resolution: 36 arcsec}",
 )
+WGS84 = (
+    'GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]],'
+    'PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]]'
+)
 ITU_FILE = """\
 A ridge
 Tx LAT:,60
@@ -128,13 +132,16 @@ def test_degrees_are_not_taken_for_metres(planner):
     mast = "model.transmitters.mast.at={lat: 46.002, lon: 14.002}"
     assert "its cells look like degrees" in planner.run("out", mast, status=2)
     by_key = opened(planner, mast, "model.terrain.crs=geographic")
-    write(
-        planner,
-        "ground.prj",
-        'GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137,298.257223563]],'
-        'PRIMEM["Greenwich",0],UNIT["Degree",0.0174532925199433]]',
-    )
+    write(planner, "ground.prj", WGS84)
     assert np.array_equal(opened(planner, mast).fields["power"][:], by_key.fields["power"][:])
+
+
+@pytest.mark.parametrize("vertical", ['\nVERTCS["NAVD88",UNIT["US survey foot",0.304800609601219]]', "\nZunits FEET"])
+def test_heights_have_the_unit_that_the_prj_file_names(planner, vertical):
+    write(planner, "ground.asc", ascii_grid(HEIGHTS, "xllcorner 14\nyllcorner 46\ncellsize 0.001"))
+    write(planner, "ground.prj", (WGS84 + "," if "VERTCS" in vertical else "Projection GEOGRAPHIC") + vertical)
+    run = opened(planner, "model.transmitters.mast.at={lat: 46.002, lon: 14.002}")
+    assert np.allclose(run.fields["ground"][::-1], 0.3048 * HEIGHTS)
 
 
 def test_clutter_is_taken_under_each_centre_and_every_code_needs_a_class(planner):
@@ -169,6 +176,12 @@ def test_a_projected_geotiff_is_scaled_and_its_maps_lie_on_its_cells(planner, gd
     again = opened(planner, *settings, f"model.terrain.file={run.folder.name}/maps/ground.tif")
     assert np.array_equal(again.fields["power"][:], run.fields["power"][:])
 
+    gdal("gdal_translate", "-a_srs", "EPSG:32633+6360", "utm.tif", "feet.tif")
+    in_feet = opened(planner, *settings, "model.terrain={file: feet.tif, crs: 'EPSG:32633', unit: ft}")
+    assert np.allclose(in_feet.fields["ground"][::-1], 2 * 0.3048 * HEIGHTS)
+    swapped = "model.transmitters.mast.at={lat: 15.003, lon: 46.055}"
+    assert "or about lat 46.05" in planner.run("out", *settings, swapped, status=2)
+
     gdal("gdalwarp", "-t_srs", "EPSG:3857", "utm.tif", "web.tif")
     assert "gdalwarp" in planner.run("out", *settings, "model.terrain.file=web.tif", status=2)
 
@@ -194,9 +207,10 @@ def test_a_table_of_sites_gives_what_the_same_keys_give(planner):
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        ("name,x,y,hieght\nb,1100,2100,5\n", 'sites.csv:1: unknown column "hieght"'),
-        ("name,x,y\nb,1100,2100\nmast,1200,2100\n", "an earlier transmitter has this name"),
-        ("name,x,y\nb,1100,2100\nc,2100,1100\n", "sites.csv:3"),
+        ("name,x [m],y [m],hieght\nb,1100,2100,5\n", 'sites.csv:1: unknown column "hieght"'),
+        ("name,x [m],y [m]\nb,1100,2100\nmast,1200,2100\n", "an earlier transmitter has this name"),
+        ("name,x [m],y [m]\nb,1100,2100\nc,2100,1100\n", "sites.csv:3"),
+        ("name,x [m],y [m],azimuth\nb,1100,2100,120\n", 'as in "azimuth [deg]"'),
     ],
 )
 def test_a_bad_row_of_sites_is_named(planner, table, message):
@@ -205,7 +219,7 @@ def test_a_bad_row_of_sites_is_named(planner, table, message):
 
 
 def test_an_msi_file_is_in_dbd_and_its_vertical_angles_run_down(planner):
-    header = "NAME Caf\xe9\r\nTILT 6\r\nGAIN\t10\r\n"
+    header = "NAME Caf\xe9\r\nVertical polarised\r\nGAIN\t10\r\n"
     rows = "HORIZONTAL 4\r\n0 0\r\n90 4\r\n180 20\r\n270 8\r\nVERTICAL 3\r\n0 0\r\n90 6\r\n270 30\r\n"
     settings = (
         "model.terrain=null",
@@ -217,6 +231,9 @@ def test_an_msi_file_is_in_dbd_and_its_vertical_angles_run_down(planner):
     results = opened(planner, *settings).results
     assert results["points.right_below.antenna_gain"] == pytest.approx(12.15 - 4 - 3, abs=1e-4)
     assert results["points.half_left.antenna_gain"] == pytest.approx(12.15 - 4, abs=1e-4)
+
+    write(planner, "a.pln", "TILT 6\nGAIN 10 dBd (12.15 dBi)\n" + rows)
+    assert opened(planner, *settings).results == results
 
     write(planner, "a.pln", header + rows.removesuffix("270 30\r\n"))
     assert "a.pln:9: the vertical pattern should have 3 rows, but has 2" in planner.run("out", *settings, status=2)
@@ -265,6 +282,17 @@ def test_a_drive_test_finds_the_correction_that_made_its_measurements(planner):
     assert np.allclose(run.drive_tests["a"]["error"], errors, equal_nan=True)
     planner("report", str(run.folder))
     assert "Drive test a" in (run.folder / "report.html").read_text()
+
+
+def test_a_drive_test_warns_of_rows_with_no_fix_or_no_sign(planner):
+    write(planner, "drive.csv", "lat,lon,power [dBm]\n46.01,14,-70\n0,0,-80\n46.02,14,75\n")
+    settings = (
+        "model.transmitters.mast.at={lat: 46, lon: 14}",
+        "model.drive_tests.a={file: drive.csv, transmitter: mast}",
+    )
+    printed = planner.run("out", "model.terrain=null", *settings)
+    assert "line 3 of its file has lat 0 and lon 0" in printed
+    assert "line 4 of its file has a power above 0 dBm" in printed
 
 
 def test_force_removes_the_old_maps_and_spares_the_user_s_own(planner):

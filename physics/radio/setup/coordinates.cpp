@@ -8,6 +8,7 @@
 namespace lockstep::radio {
 namespace {
 
+constexpr const char* if_swapped = "are lat and lon swapped? West and south are negative";
 constexpr double nudge = 1e-4; ///< in degrees, for the derivatives of a projection
 
 /// The metres in a degree to the east and to the north, on the WGS 84 ellipsoid.
@@ -116,10 +117,18 @@ Location Coordinates::converted(const PlaceSettings& place, Reading& reading) co
 
 Location Coordinates::located(const PlaceSettings& place, Reading& reading) const {
     const Location on_grid = converted(place, reading);
+    if (!holds(on_grid) && place.is_in_degrees && to_degrees_) {
+        const Location south_west = (*to_degrees_)({extent_->west, extent_->south()});
+        const Location north_east = (*to_degrees_)({extent_->east(), extent_->north});
+        throw InputError(fmt::format("lat {}, lon {} is off the terrain, which has {}, or about lat {:.5f} to {:.5f} "
+                                     "and lon {:.5f} to {:.5f}",
+                                     place.at.y, place.at.x, bounds(), south_west.y, north_east.y, south_west.x,
+                                     north_east.x),
+                         if_swapped);
+    }
     if (!holds(on_grid)) {
         throw InputError(fmt::format("{} is off the terrain, which has {}", described(on_grid), bounds()),
-                         place.is_in_degrees ? "are lat and lon swapped? West and south are negative"
-                                             : "are x and y swapped, or meant as lat and lon?");
+                         place.is_in_degrees ? if_swapped : "are x and y swapped, or meant as lat and lon?");
     }
     return on_grid;
 }

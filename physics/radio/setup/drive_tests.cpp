@@ -6,7 +6,18 @@
 namespace lockstep::radio {
 namespace {
 
-DriveTest read_rows(const InputFile& file, const Coordinates& grid, Reading& reading) {
+/// Of the first row of which `is_suspect` holds.
+void warn_of_row(const Table& table, const std::string& path, const char* message,
+                 const std::function<bool(std::size_t)>& is_suspect, Reading& reading) {
+    for (std::size_t row = 0; row < table.lines.size(); ++row) {
+        if (is_suspect(row)) {
+            reading.warn(path, fmt::format("line {} of its file {}", table.lines[row], message));
+            return;
+        }
+    }
+}
+
+DriveTest read_rows(const InputFile& file, const std::string& path, const Coordinates& grid, Reading& reading) {
     Table table = read_columns(file.path, {"power", "x", "y", "lat", "latitude", "lon", "long", "lng", "longitude"});
     std::for_each(table.columns.begin(), table.columns.end(), name_coordinate_plainly);
     const bool has_degrees = table.has_column("lat") && table.has_column("lon");
@@ -27,14 +38,21 @@ DriveTest read_rows(const InputFile& file, const Coordinates& grid, Reading& rea
         }
         test.places.push_back(grid.converted({{x[row], y[row]}, is_in_degrees}, reading));
     }
+    warn_of_row(
+        table, path, "has lat 0 and lon 0, as a logger writes when it has no fix; remove such rows",
+        [&](std::size_t row) { return is_in_degrees && x[row] == 0 && y[row] == 0; }, reading);
+    warn_of_row(
+        table, path, "has a power above 0 dBm; is its sign lost, or is it a field strength?",
+        [&](std::size_t row) { return test.powers[row] > 0; }, reading);
     return test;
 }
 
 DriveTest read_drive_test(const Named<DriveTestSettings>& named, int transmitter, const Setup& setup,
                           Reading& reading) {
     const Coordinates& grid = setup.coordinates;
+    const std::string path = "model.drive_tests." + named.name;
     const Site& site = setup.transmitters[transmitter].site;
-    DriveTest test = read_rows(named.value.file, grid, reading);
+    DriveTest test = read_rows(named.value.file, path, grid, reading);
     test.transmitter = transmitter;
     std::size_t off_terrain = 0;
     for (const Location& place : test.places) {
@@ -48,9 +66,8 @@ DriveTest read_drive_test(const Named<DriveTestSettings>& named, int transmitter
             off_terrain > 0 ? "are lat and lon swapped? The terrain has " + grid.bounds() : "");
     }
     if (off_terrain > 0) {
-        reading.warn(
-            "model.drive_tests." + named.name,
-            fmt::format("{} of its {} rows are off the terrain, and are skipped", off_terrain, test.places.size()));
+        reading.warn(path, fmt::format("{} of its {} rows are off the terrain, and are skipped", off_terrain,
+                                       test.places.size()));
     }
     return test;
 }

@@ -36,7 +36,9 @@ Lattice map_of(const AreaSettings& area, const Coordinates& grid, Reading& readi
     const Lattice map = is_in_degrees
                             ? lattice_between(*area.lon, *area.lat, area.resolution / degree, "model.area", reading)
                             : lattice_between(*area.x, *area.y, area.resolution, "model.area", reading);
-    if (!grid.holds({map.west, map.north}) || !grid.holds({map.east(), map.south()})) {
+    const Location written_corner{(is_in_degrees ? *area.lon : *area.x)[1], (is_in_degrees ? *area.lat : *area.y)[0]};
+    if (!grid.holds({map.west, map.north}) || !grid.holds(written_corner) ||
+        !grid.holds({map.x_of(map.columns - 1), map.y_of(map.rows - 1)})) {
         throw InputError("the area leaves the terrain, which has " + grid.bounds(),
                          is_in_degrees ? "are lat and lon swapped? West and south are negative" : "");
     }
@@ -81,8 +83,12 @@ void place_receivers(Setup& setup, Reading& reading) {
         }
     };
     const double usual_height = setup.settings.receiver.height;
-    reading.attempt("model.receiver.height", [&] { require_suited(usual_height); });
-    for (const Named<PointSettings>& named : setup.settings.points) {
+    const auto& points = setup.settings.points;
+    if (setup.settings.has_map() || !setup.drive_tests.empty() ||
+        std::any_of(points.begin(), points.end(), [](const auto& point) { return !point.value.height; })) {
+        reading.attempt("model.receiver.height", [&] { require_suited(usual_height); });
+    }
+    for (const Named<PointSettings>& named : points) {
         const std::string path = "model.points." + named.name;
         Point& point = setup.points.emplace_back(Point{{}, named.value.height.value_or(usual_height)});
         reading.attempt(path + ".at", [&] { point.place = setup.coordinates.located(named.value.at, reading); });
@@ -136,6 +142,36 @@ Box with_great_circles(Box box) {
     return box;
 }
 
+/// With no terrain and no map, places may be all over the Earth, so each path is tested alone.
+void check_each_path(const Setup& setup, Reading& reading) {
+    const auto check = [&](const Site& site, Location end, double radius, const std::string& path) {
+        if (Track(site.origin, end, true).distance() <= radius) {
+            Box box;
+            box.hold(site.origin.place);
+            box.hold(end);
+            reading.attempt(path, [&] { with_great_circles(box); });
+        }
+    };
+    const Settings& settings = setup.settings;
+    for (std::size_t index = 0; index < setup.links.size(); ++index) {
+        if (const Link& link = setup.links[index]; link.to) {
+            check(link.site, *link.to, maths::infinity, "model.links." + settings.links[index].name);
+        }
+    }
+    for (std::size_t index = 0; index < setup.points.size(); ++index) {
+        for (const Transmitter& transmitter : setup.transmitters) {
+            check(transmitter.site, setup.points[index].place, transmitter.site.radius,
+                  "model.points." + settings.points[index].name);
+        }
+    }
+    for (std::size_t index = 0; index < setup.drive_tests.size(); ++index) {
+        const Site& site = setup.transmitters[setup.drive_tests[index].transmitter].site;
+        for (const Location& place : setup.drive_tests[index].places) {
+            check(site, place, site.radius, "model.drive_tests." + settings.drive_tests[index].name);
+        }
+    }
+}
+
 void check_profile_step(const Setup& setup, const Box& box) {
     const Ground& ground = setup.network.ground;
     const double per_unit = ground.is_geographic ? earth_radius * degree : 1;
@@ -163,7 +199,11 @@ void choose_window(Setup& setup, const TerrainSource& terrain, Reading& reading)
     if (setup.settings.has_terrain() && !setup.settings.terrain.profile_step) {
         reading.fill("model.terrain.profile_step", fmt::format("{} m", ground.profile_step));
     }
-    box = ground.is_geographic && !box.is_empty() ? with_great_circles(box) : box;
+    if (ground.is_geographic && ground.is_flat && !setup.map) {
+        check_each_path(setup, reading);
+    } else if (ground.is_geographic) {
+        box = with_great_circles(box);
+    }
     check_profile_step(setup, box);
 
     const Location first = ground.offsets_of({box.low.x, box.high.y});
@@ -284,7 +324,8 @@ void prepare_setup(Setup& setup, Reading& reading) {
     place_receivers(setup, reading);
     place_links(setup, reading);
     reading.attempt("model.area", [&] { lay_out_map(setup, terrain, reading); });
-    if (reading.has_errors() || !reading.attempt("model.terrain", [&] { choose_window(setup, terrain, reading); })) {
+    const char* ground_key = setup.settings.has_terrain() ? "model.terrain" : "model.area";
+    if (reading.has_errors() || !reading.attempt(ground_key, [&] { choose_window(setup, terrain, reading); })) {
         return;
     }
     reading.attempt("model.terrain", [&] { read_heights(setup, terrain, reading); });

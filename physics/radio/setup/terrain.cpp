@@ -117,7 +117,8 @@ void read_tile(Setup& setup, const RasterFile& tile, const std::optional<std::st
     const Ground& ground = setup.network.ground;
     const CellWindow whole = place_on(ground.cells, tile);
     const CellWindow needed = whole.shared_with(ground.window);
-    const Conversion to_metres = conversion_for({tile.path, unit, {}}, tile.unit, units::length);
+    const bool is_overruled = unit && !tile.unit.empty() && !is_convertible(tile.unit, units::length);
+    const Conversion to_metres = conversion_for({tile.path, unit, {}}, is_overruled ? "" : tile.unit, units::length);
     for (int first = needed.row; first < needed.row + needed.rows && needed.columns > 0; first += rows_at_once) {
         const int rows = std::min(rows_at_once, needed.row + needed.rows - first);
         const std::vector<double> values =

@@ -1,3 +1,4 @@
+#include "engine/input/dialect.hpp"
 #include "engine/input/numbers.hpp"
 #include "engine/input/word_table.hpp"
 #include "engine/scenario/text.hpp"
@@ -36,6 +37,9 @@ public:
                     fmt::format("unknown column {}; {}", in_quotes(column.name), suggestion(column.name, names)));
             }
         }
+        for (std::size_t column = 0; column < table_.columns.size(); ++column) {
+            require_unit(column);
+        }
     }
 
     void add_rows(std::vector<Named<TransmitterSettings>>& transmitters, Reading& reading) const {
@@ -45,7 +49,8 @@ public:
             Node node = node_of(row);
             check_name(node, reading);
             if (!taken.insert(node.key).second) {
-                reading.error(node, "an earlier transmitter has this name");
+                reading.error(node, "an earlier transmitter has this name",
+                              "to change or sweep one row, move it from the table to transmitters");
                 continue;
             }
             transmitters.push_back({node.key});
@@ -55,6 +60,21 @@ public:
     }
 
 private:
+    /// So that a heading without one is one error, not one for each row.
+    void require_unit(std::size_t column) const {
+        const Table::Column& heading = table_.columns[column];
+        const std::string unit = heading.name.empty() ? "" : units_.at(heading.name);
+        const auto is_bare = [&](const WordTable::Row& row) {
+            return table_text::Dialect::number(row.cells[column]).value_or(0) != 0;
+        };
+        if (!unit.empty() && unit != units::none && heading.unit.empty() &&
+            std::any_of(table_.rows.begin(), table_.rows.end(), is_bare)) {
+            refuse_line(table_.source->name, table_.header_line,
+                        fmt::format("the column {0} has no unit; give it in the header, as in \"{0} [{1}]\"",
+                                    heading.name, unit == units::angle ? "deg" : unit));
+        }
+    }
+
     /// The row as a scenario would have it.
     [[nodiscard]] Node node_of(const WordTable::Row& row) const {
         Node node;

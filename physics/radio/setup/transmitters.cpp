@@ -126,6 +126,9 @@ void require_height(const Propagation& model, double height) {
         throw InputError(
             fmt::format("P.1812 takes antennas from 1 to 3000 m above the ground, but this is {:g} m", height));
     }
+    if (model.type != Propagation::Type::free_space && height == 0) {
+        throw InputError("only free_space takes an antenna at height 0");
+    }
 }
 
 void read_antennas(Setup& setup, Reading& reading) {

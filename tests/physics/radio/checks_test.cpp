@@ -13,6 +13,7 @@ TEST_CASE("A radio scenario is refused where it cannot mean what it says") {
         {mast + "electrical_tilt=2 deg", "only a sector antenna takes an electrical tilt"},
         {"model.transmitter_defaults.eirp=50 dBm", "give one of power, eirp and erp"},
         {"model.transmitter_defaults.height=null", "this key is missing"},
+        {mast + "at={lat: -122.5, lon: 37}", "are lat and lon swapped?"},
         {"model.receiver.height=0.5 m", "antennas from 1 to 3000 m"},
         {"model.propagation.diffraction=deygout", "diffraction"},
         {"model.propagation.time_percentage=90 %", "time_percentage"},
@@ -35,6 +36,35 @@ TEST_CASE("Radio refuses a SINR without a bandwidth, and a path over the date li
     CHECK_HOLDS(errors_of(hills, {"model.terrain=null", "model.transmitters.mast.at={lat: -17, lon: 179.9}",
                                   "model.points.a.at={lat: -17, lon: -179.9}"}),
                 "date line");
+}
+
+TEST_CASE("A formula for a power gives watts or dBm, as its parameters do") {
+    const auto [formula, level] = GENERATE(table<std::string, double>({{"analog", 40},
+                                                                       {"half / 5", 30},
+                                                                       {"30 + 10 * log10(half * 2)", 40},
+                                                                       {"level - 3", 17},
+                                                                       {"level + 10 * log10(analog / half * 5)", 30}}));
+    const Overrides overrides{"parameters={analog: 10 W, half: = analog / 2, level: 20 dBm}", "model.area=none",
+                              "model.points.a.at=[505 km, 5005 km]", "model.transmitter_defaults.power== " + formula};
+    const Outcome outcome = outcome_of(hills, overrides);
+    CHECK(outcome.result("points.a.power") + outcome.result("points.a.loss") == Approx(level));
+    CHECK_HOLDS(errors_of(hills, {overrides[0], "model.transmitter_defaults.power== analog - 10 * log10(3)"}),
+                "neither watts nor dBm");
+}
+
+TEST_CASE("Radio takes what is unusual but valid") {
+    const std::string link = "model.links.a={frequency: 1 GHz, tx_height: 0 m, rx_height: 0 m, ";
+    const Overrides overrides = GENERATE_COPY(values<Overrides>({
+        {"model.area={x: [500 km, 512 km], y: [5000 km, 5009 km], resolution: 700 m}"},
+        {"model.area=none", "model.receiver.height=0.5 m", "model.points.a={at: [505 km, 5005 km], height: 2 m}"},
+        {link + "distance: 1 km, propagation: {type: free_space}}"},
+        {"model.terrain=null", "model.propagation={type: free_space}",
+         "model.transmitters.mast.at={lat: 37, lon: -122}", "model.points.a.at={lat: 37.1, lon: -122}",
+         link + "from: {lat: -33, lon: 151}, to: {lat: -34, lon: 151}}"},
+    }));
+    CHECK(std::isfinite(outcome_of(hills, overrides).summary.results.at(0).value));
+    CHECK_HOLDS(errors_of(hills, {link + "distance: 1 km, propagation: {type: hata, environment: open}}"}),
+                "only free_space takes an antenna at height 0");
 }
 
 TEST_CASE("Radio warns of settings that do nothing, and of paths outside a model's range") {
