@@ -2,7 +2,7 @@ add_library(lockstep_radio STATIC
     keys.cpp module.cpp outputs.cpp problem.cpp radio_cpu.cpp simulation.cpp
     analysis/drive_tests.cpp analysis/links.cpp analysis/map.cpp analysis/points.cpp analysis/statistics.cpp
     setup/clutter.cpp setup/coordinates.cpp setup/drive_tests.cpp setup/links.cpp setup/profile_files.cpp
-    setup/setup.cpp setup/terrain.cpp setup/transmitter_table.cpp setup/transmitters.cpp)
+    setup/setup.cpp setup/terrain.cpp setup/transmitter_table.cpp setup/transmitters.cpp setup/window.cpp)
 target_link_libraries(lockstep_radio PUBLIC lockstep_model PRIVATE lockstep_input)
 set_source_files_properties(radio_cpu.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 lockstep_embed(lockstep_radio starter ${CMAKE_CURRENT_SOURCE_DIR}/starter.yaml)

@@ -231,8 +231,8 @@ def test_a_run_says_where_its_points_landed_and_its_report_has_the_leads_and_map
 
 
 def test_a_sweep_keeps_an_entry_of_the_built_in_heart_removed(lockstep, root):
-    scenario = root / "scenarios/heart/sinus_beat.yaml"
-    small = ["model.geometry.spacing=3 mm", "output.fields=none", "expect=null"]
+    scenario = root / "scenarios/heart/bundle_branch_block.yaml"
+    small = ["model.geometry.spacing=3 mm", "output.fields=none", "expect=null", "measure=null"]
     node = "model.conduction.paths.av_node"
 
     def beats(folder, *changes, scenario=scenario):

@@ -2,9 +2,10 @@
 
 A 30 m mast stands on the highest ground near the tile's middle and sends at 806 MHz, vertically polarized. The map has
 the median loss to a receiver 10 m above each 3 arcsec cell within 30 km, without clutter. Times are the least CPU
-seconds of three runs: for Lockstep and SPLAT! the whole process, which reads the terrain and writes maps; for pycraf
+seconds of three runs: for Lockstep and SPLAT! the whole process, which reads the terrain and writes the map; for pycraf
 its two calls alone. Lockstep's stepping is the wall time that its summary gives. LOCKSTEP names the program, if it is
 not on the path. With `--backend cuda` its process is timed by the wall; `--only lockstep` needs no Python package.
+Starting the GPU takes far longer than one such map, so `--masts` shows what each further mast costs.
 
     python3 tests/peers/coverage_map.py N44W072.hgt
 
@@ -104,10 +105,9 @@ def edges(middle: float, cells: int) -> list[float]:
     return [middle + side * (cells + 0.5) / PER_DEGREE for side in (-1, 1)]
 
 
-def scenario(site: Site) -> dict[str, Any]:
+def scenario(site: Site, masts: int) -> dict[str, Any]:
     mast = {
         "at": {"lat": site.lat, "lon": site.lon},
-        "height": f"{MAST_M} m",
         "frequency": f"{FREQUENCY_MHZ} MHz",
         "eirp": "1 kW",
         "polarization": "vertical",
@@ -118,10 +118,12 @@ def scenario(site: Site) -> dict[str, Any]:
         "model": {
             "terrain": {"file": str(site.tile)},
             "propagation": {"type": "p1812", "time_percentage": "50 %"},
-            "transmitters": {"mast": mast},
+            "transmitter_defaults": mast,
+            "transmitters": {f"mast{index}": {"height": f"{MAST_M + index / masts} m"} for index in range(masts)},
             "receiver": {"height": f"{RECEIVER_M} m"},
             "area": {"lat": edges(site.lat, site.rows), "lon": edges(site.lon, site.columns), "resolution": "3 arcsec"},
         },
+        "output": {"fields": {"names": ["loss"]}},
     }
 
 
@@ -132,13 +134,14 @@ def lockstep_loss(folder: Path) -> Any:
         return results["fields/loss"][:]
 
 
-def run_lockstep(site: Site, backend: str, repeats: int, with_map: bool) -> Run:
+def run_lockstep(site: Site, backend: str, masts: int, repeats: int, with_map: bool) -> Run:
     program, seconds, stepping = os.environ.get("LOCKSTEP", "lockstep"), [], []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as parent:
             file, folder = Path(parent) / "map.yaml", Path(parent) / "run"
-            file.write_text(json.dumps(scenario(site)))
-            command = [program, "run", str(file), "-o", str(folder), "--backend", backend, "--threads", "1", "--quiet"]
+            file.write_text(json.dumps(scenario(site, masts)))
+            command = [program, "run", str(file), "-o", str(folder), "--backend", backend, "--quiet"]
+            command += ["--threads", "1" if backend == "cpu" else str(len(os.sched_getaffinity(0)))]
             seconds.append(timed(command, Path.cwd(), by_wall=backend == "cuda"))
             summary = json.loads((folder / "summary.json").read_text())
             stepping.append(summary["timing"]["stepping_s"])
@@ -245,13 +248,16 @@ def main() -> None:
     parser.add_argument("--only", choices=["lockstep", "splat", "pycraf"], help="Lockstep alone, or with one peer")
     parser.add_argument("--repeats", type=int, choices=range(1, 10), default=3, metavar="N", help="runs of each")
     parser.add_argument("--scenario", action="store_true", help="print Lockstep's scenario and run nothing")
+    parser.add_argument("--masts", type=int, default=1, help="of slightly different heights, for Lockstep alone")
     options = parser.parse_args()
+    if options.masts != 1 and options.only != "lockstep":
+        parser.error("--masts goes with --only lockstep")
     site = choose_site(options.tile)
     if options.scenario:
-        print(json.dumps(scenario(site), indent=2))
+        print(json.dumps(scenario(site, options.masts), indent=2))
         return
     print(f"mast at {site.lat:.6f}, {site.lon:.6f}; {site.shape[1]} x {site.shape[0]} cells", flush=True)
-    ours = run_lockstep(site, options.backend, options.repeats, with_map=options.only != "lockstep")
+    ours = run_lockstep(site, options.backend, options.masts, options.repeats, with_map=options.only != "lockstep")
     print(describe(ours, "wall" if options.backend == "cuda" else "cpu"), flush=True)
     if options.only in (None, "splat"):
         for model in ("ITWOM", "ITM"):

@@ -36,6 +36,9 @@ struct DriveTest {
     std::vector<bool> is_used;
 };
 
+/// Of a map, and of the terrain that is read.
+inline constexpr double most_cells = 2e9;
+
 /// The terrain before any of it is read.
 struct TerrainSource {
     Lattice cells;
@@ -89,6 +92,9 @@ void read_antennas(Setup& setup, Reading& reading);
 void place_transmitters(Setup& setup, Reading& reading);
 void place_links(Setup& setup, Reading& reading);
 void read_drive_tests(Setup& setup, Reading& reading);
+/// Finds the part of the terrain that the paths cross, and the step of their profiles.
+void choose_window(Setup& setup, const TerrainSource& terrain, Reading& reading);
+
 void read_heights(Setup& setup, const TerrainSource& terrain, Reading& reading);
 void read_clutter(Setup& setup, Reading& reading);
 void gather_sites(Setup& setup);
