@@ -4,12 +4,13 @@
 #include "engine/scenario/input_error.hpp"
 #include "engine/scenario/text.hpp"
 
+#include <algorithm>
+
 #ifdef LOCKSTEP_WITH_GDAL
 #include "engine/input/gdal_session.hpp"
 
-#include <algorithm>
 #include <fmt/core.h>
-#include <ogr_spatialref.h>
+#include <ogr_srs_api.h>
 #endif
 
 namespace lockstep {
@@ -22,6 +23,28 @@ bool is_geographic(const std::string& system) {
            (is_compound && text.find("projc") == std::string::npos);
 }
 
+namespace {
+
+/// Of WKT, or of the lines of an old ArcInfo .prj file.
+std::string without_heights(const std::string& system) {
+    const std::string text = lower_case(system);
+    if (const std::size_t line = text.find("\nzunits"); line != std::string::npos) {
+        return system.substr(0, line) + system.substr(std::min(text.find('\n', line + 1), text.size()));
+    }
+    const std::size_t start =
+        std::min({text.find("projcs["), text.find("geogcs["), text.find("projcrs["), text.find("geogcrs[")});
+    int depth = 0;
+    for (std::size_t end = start; end < text.size() && text.find("vert", end) != std::string::npos; ++end) {
+        depth += int(text[end] == '[') - int(text[end] == ']');
+        if (text[end] == ']' && depth == 0) {
+            return system.substr(start, end + 1 - start);
+        }
+    }
+    return system;
+}
+
+} // namespace
+
 #ifdef LOCKSTEP_WITH_GDAL
 namespace {
 
@@ -33,7 +56,7 @@ System blank_system() {
     return system;
 }
 
-/// The horizontal part. It also takes the lines of an old ArcInfo .prj file.
+/// It also takes the lines of an old ArcInfo .prj file.
 System parsed(const std::string& text) {
     std::vector<std::string> lines;
     for (const auto line : split(text, '\n')) {
@@ -48,22 +71,39 @@ System parsed(const std::string& text) {
         OSRImportFromESRI(system.get(), list.data()) != OGRERR_NONE) {
         throw InputError("GDAL does not know the coordinate system " + in_quotes(text));
     }
-    OGRSpatialReference::FromHandle(system.get())->StripVertical();
     return system;
+}
+
+std::string wkt_of(const System& system) {
+    char* text = nullptr;
+    const bool is_written = OSRExportToWkt(system.get(), &text) == OGRERR_NONE;
+    const std::unique_ptr<char, decltype(&VSIFree)> owned(text, VSIFree);
+    if (!is_written) {
+        throw InputError("GDAL cannot write this coordinate system as WKT");
+    }
+    return text;
 }
 
 } // namespace
 
+std::string horizontal_system(const std::string& system) {
+    const GdalSession session;
+    const std::string text = without_heights(system);
+    try {
+        const System known = parsed(text);
+        return text.find('[') == std::string::npos ? wkt_of(known) : text;
+    } catch (const InputError&) {
+        return is_geographic(text) ? wgs84 : text; // a projection that GDAL does not know is refused where it is used
+    }
+}
+
 std::string system_of_epsg(int code) {
     const GdalSession session;
     const System system = blank_system();
-    char* text = nullptr;
-    if (OSRImportFromEPSG(system.get(), code) != OGRERR_NONE || OSRExportToWkt(system.get(), &text) != OGRERR_NONE) {
-        VSIFree(text);
+    if (OSRImportFromEPSG(system.get(), code) != OGRERR_NONE) {
         throw InputError(fmt::format("GDAL does not know EPSG:{}", code));
     }
-    const std::unique_ptr<char, decltype(&VSIFree)> owned(text, VSIFree);
-    return text;
+    return wkt_of(system);
 }
 
 bool is_same_system(const std::string& one, const std::string& other) {
@@ -104,6 +144,10 @@ namespace {
 }
 
 } // namespace
+
+std::string horizontal_system(const std::string& system) {
+    return without_heights(system);
+}
 
 std::string system_of_epsg(int /*code*/) {
     refuse_without_gdal();

@@ -16,6 +16,9 @@ inline const std::string wgs84 =
 /// Whether its coordinates are longitude and latitude.
 bool is_geographic(const std::string& system);
 
+/// What a file names, without its datum and unit of heights, and in a form that a written map can carry.
+std::string horizontal_system(const std::string& system);
+
 // What follows throws an InputError in a build without GDAL.
 
 std::string system_of_epsg(int code);

@@ -1,6 +1,7 @@
 #include "engine/input/raster_file.hpp"
 
 #include "engine/input/numbers.hpp"
+#include "engine/input/projection.hpp"
 #include "engine/scenario/text.hpp"
 
 #include <fstream>
@@ -68,6 +69,7 @@ bool needs_gdal(const fs::path& file) {
 RasterFile open_raster_file(const fs::path& file) {
     RasterFile raster = open_as_written(file);
     raster.unit = plain_unit(raster.unit.empty() ? unit_of_heights(raster.system) : raster.unit);
+    raster.system = raster.system.empty() ? "" : horizontal_system(raster.system);
     return raster;
 }
 

@@ -132,8 +132,9 @@ def test_degrees_are_not_taken_for_metres(planner):
     mast = "model.transmitters.mast.at={lat: 46.002, lon: 14.002}"
     assert "its cells look like degrees" in planner.run("out", mast, status=2)
     by_key = opened(planner, mast, "model.terrain.crs=geographic")
-    write(planner, "ground.prj", WGS84)
-    assert np.array_equal(opened(planner, mast).fields["power"][:], by_key.fields["power"][:])
+    for system in (WGS84, 'GEOGCS["WGS 84"]'):
+        write(planner, "ground.prj", system)
+        assert np.array_equal(opened(planner, mast).fields["power"][:], by_key.fields["power"][:])
 
 
 @pytest.mark.parametrize("vertical", ['\nVERTCS["NAVD88",UNIT["US survey foot",0.304800609601219]]', "\nZunits FEET"])
@@ -142,6 +143,9 @@ def test_heights_have_the_unit_that_the_prj_file_names(planner, vertical):
     write(planner, "ground.prj", (WGS84 + "," if "VERTCS" in vertical else "Projection GEOGRAPHIC") + vertical)
     run = opened(planner, "model.transmitters.mast.at={lat: 46.002, lon: 14.002}")
     assert np.allclose(run.fields["ground"][::-1], 0.3048 * HEIGHTS)
+    written = next(file for file in run.folder.glob("maps/ground.*") if file.suffix != ".prj")
+    again = opened(planner, "model.transmitters.mast.at={lat: 46.002, lon: 14.002}", f"model.terrain.file={written}")
+    assert np.array_equal(again.fields["ground"][:], run.fields["ground"][:])
 
 
 def test_clutter_is_taken_under_each_centre_and_every_code_needs_a_class(planner):

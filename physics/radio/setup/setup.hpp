@@ -92,9 +92,7 @@ void read_antennas(Setup& setup, Reading& reading);
 void place_transmitters(Setup& setup, Reading& reading);
 void place_links(Setup& setup, Reading& reading);
 void read_drive_tests(Setup& setup, Reading& reading);
-/// Finds the part of the terrain that the paths cross, and the step of their profiles.
 void choose_window(Setup& setup, const TerrainSource& terrain, Reading& reading);
-
 void read_heights(Setup& setup, const TerrainSource& terrain, Reading& reading);
 void read_clutter(Setup& setup, Reading& reading);
 void gather_sites(Setup& setup);
