@@ -35,8 +35,8 @@ LOCKSTEP_HOST_DEVICE Real two_ray_loss(const Path<Real>& path, const Propagation
     const double tx_height = path.tx_height;
     const double rx_height = path.rx_height;
     const double wavelength = path.wavelength();
-    const double direct = hypotenuse<double>(path.distance, tx_height - rx_height);
-    const double reflected = hypotenuse<double>(path.distance, tx_height + rx_height);
+    const auto direct = hypotenuse<double>(path.distance, tx_height - rx_height);
+    const auto reflected = hypotenuse<double>(path.distance, tx_height + rx_height);
     const double detour = 4 * tx_height * rx_height / (direct + reflected);
     const Complex reflection =
         ground_reflection((tx_height + rx_height) / reflected,

@@ -89,7 +89,7 @@ struct Ground {
     }
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE int steps_in(double distance) const {
-        return maths::max(4, int(distance / profile_step + 0.5));
+        return maths::max(4, int(maths::floor(distance / profile_step + 0.5)));
     }
 };
 

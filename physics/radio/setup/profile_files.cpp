@@ -30,7 +30,7 @@ void fill_from_row(Node& link, const PathProfile::Row& row) {
         fill(link, "erp", row.erp_dbw, "dBW");
     }
     if (row.polarization && link.find("polarization") == nullptr) {
-        if (row.polarization != 1 && row.polarization != 2) {
+        if (*row.polarization != 1 && *row.polarization != 2) {
             throw InputError("this row's polarization is neither horizontal nor vertical",
                              "give the link a polarization");
         }
