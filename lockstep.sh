@@ -33,7 +33,8 @@ if [[ ${1:-} == test ]]; then
         (cd "$root" && cmake --preset default --log-level=WARNING >&2) # to find what was just installed
     fi
     build_targets all
-    exec ctest --test-dir "$build" --output-on-failure --no-tests=error "$@"
+    # Two tests at a time, whose idle threads sleep rather than take the other's cores.
+    OMP_WAIT_POLICY=passive exec ctest --test-dir "$build" --parallel 2 --output-on-failure --no-tests=error "$@"
 fi
 
 if [[ ${1:-} == report || " $* " == *" --report "* ]] && ! "${LOCKSTEP_PYTHON:-python3}" -c 'import h5py, matplotlib' 2>/dev/null; then

@@ -42,3 +42,5 @@ set_tests_properties(unit_on_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU
 
 add_test(NAME command_line COMMAND ${LOCKSTEP_PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR})
 set_tests_properties(command_line PROPERTIES ENVIRONMENT "LOCKSTEP=$<TARGET_FILE:lockstep>;PYTHONDONTWRITEBYTECODE=1")
+
+set_tests_properties(unit command_line PROPERTIES COST 1000) # the longest start first
