@@ -28,6 +28,7 @@ lockstep_module(neurons)
 lockstep_module(beams)
 lockstep_module(heart)
 lockstep_module(radio)
+lockstep_module(relaxation)
 
 add_subdirectory(cli)
 

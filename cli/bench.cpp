@@ -41,6 +41,20 @@ std::vector<Execution> executions_for(const Request& request) {
     return executions;
 }
 
+/// A module that refuses single precision is timed once in double on each number of threads.
+std::vector<Execution> suited_to(const Module& module, std::vector<Execution> executions) {
+    if (!module.why_not_single.empty()) {
+        for (Execution& execution : executions) {
+            execution.precision = Precision::float64;
+        }
+        const auto is_same = [](const Execution& a, const Execution& b) {
+            return a.backend == b.backend && a.threads == b.threads;
+        };
+        executions.erase(std::unique(executions.begin(), executions.end(), is_same), executions.end());
+    }
+    return executions;
+}
+
 std::string label_of(const Execution& execution) {
     const std::string threads = execution.backend == Backend::cpu ? fmt::format(" x {}", execution.threads) : "";
     return fmt::format("{}{}, {}", name_of(execution.backend), threads, name_of(execution.precision));
@@ -84,7 +98,7 @@ int bench_command(const Options& options) {
         print_line(fmt::format("{}: {}", module->name, module->benchmark.name));
         std::vector<Measurement> measurements;
         Rows rows(1);
-        for (const Execution& execution : executions) {
+        for (const Execution& execution : suited_to(*module, executions)) {
             const auto timed_run = [](const Plan& plan, Store& store) { return run_watched(plan, store, false); };
             measurements.push_back(measure_benchmark(*module, execution, timed_run));
             rows.push_back(row_of(measurements.back()));

@@ -36,7 +36,7 @@ Rows result_rows(const std::vector<Result>& results) {
 /// How far a run has come, after a space.
 std::string extent_of(const Summary& summary) {
     if (!summary.has_time()) {
-        return "";
+        return summary.counts_iterations() ? fmt::format(" after {} iterations,", summary.now.steps) : "";
     }
     return summary.shared_clock ? fmt::format(" at t = {} after {} steps,",
                                               readable(summary.now.time, summary.time_unit), summary.now.steps)
@@ -82,7 +82,9 @@ void print_files(const Layout& layout) {
     }
     for (const std::filesystem::path& file : layout.exports()) {
         if (std::filesystem::exists(file) && file.extension() != ".prj") {
-            files.push_back({file.string(), file.extension() == ".csv" ? "a table" : "a map, for QGIS"});
+            files.push_back({file.string(), file.extension() == ".csv"   ? "a table"
+                                            : file.extension() == ".obj" ? "a shape, for a modeller"
+                                                                         : "a map, for QGIS"});
         }
     }
     print_line("\nFiles");
@@ -177,7 +179,7 @@ int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const O
     }
     Summary summary;
     try {
-        summary = run_watched(plan, folder, quiet);
+        summary = run_watched(plan, folder, quiet, !quiet);
     } catch (const RunFailure&) {
         if (options.report && std::filesystem::exists(layout.results())) {
             add_report(layout.folder); // which shows what led up to it

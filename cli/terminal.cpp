@@ -128,11 +128,17 @@ std::string shell_word(const std::filesystem::path& path) {
 ProgressDisplay::ProgressDisplay(const Plan& plan, bool quiet)
     : time_unit_(plan.problem->timekeeping().unit), quiet_(quiet), on_terminal_(isatty(STDERR_FILENO) != 0) {}
 
-Watcher ProgressDisplay::watcher() {
+Watcher ProgressDisplay::watcher(bool shows_notes) {
     return {[this](const Progress& progress, const Summary& summary) { show(progress, summary); },
             [this](const std::string& text) {
                 clear();
                 print_warning(text);
+            },
+            [this, shows_notes](const std::string& text) {
+                if (shows_notes) {
+                    clear();
+                    print_line(text);
+                }
             }};
 }
 
@@ -150,7 +156,8 @@ void ProgressDisplay::show(const Progress& progress, const Summary& summary) {
     since_shown_.lap();
     const double left = elapsed * (1 - progress.share) / (progress.share - *first_share_);
     const std::string place =
-        summary.shared_clock
+        summary.counts_iterations() ? fmt::format("iteration {}  ", progress.now.steps)
+        : summary.shared_clock
             ? fmt::format("t = {}  step {}  ", readable(progress.now.time, time_unit_), progress.now.steps)
         : summary.has_time() ? count_text(double(progress.now.steps)) + " steps  "
                              : "";
@@ -167,9 +174,9 @@ void ProgressDisplay::clear() {
     }
 }
 
-Summary run_watched(const Plan& plan, Store& store, bool quiet) {
+Summary run_watched(const Plan& plan, Store& store, bool quiet, bool shows_notes) {
     ProgressDisplay display(plan, quiet);
-    return run(plan, store, display.watcher());
+    return run(plan, store, display.watcher(shows_notes));
 }
 
 } // namespace lockstep::cli

@@ -42,7 +42,7 @@ public:
     ProgressDisplay(const ProgressDisplay&) = delete;
     ProgressDisplay& operator=(const ProgressDisplay&) = delete;
 
-    Watcher watcher();
+    Watcher watcher(bool shows_notes);
 
 private:
     void show(const Progress& progress, const Summary& summary);
@@ -58,6 +58,6 @@ private:
 };
 
 /// Runs a plan, and shows its progress and the warnings that arise.
-Summary run_watched(const Plan& plan, Store& store, bool quiet);
+Summary run_watched(const Plan& plan, Store& store, bool quiet, bool shows_notes = false);
 
 } // namespace lockstep::cli

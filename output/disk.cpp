@@ -39,7 +39,7 @@ double disk_needed(const Outputs& outputs, const RunSettings& settings, const Es
                    const Memory& memory) {
     const double steps = expected_steps(settings, estimate);
     double bytes = 2 * memory.checkpoint; // the old one stays until the new one is whole
-    bytes += hdf5_copies * estimate.table_bytes;
+    bytes += hdf5_copies * estimate.table_bytes + (hdf5_copies + 1) * estimate.field_bytes;
     for (const SeriesGroup& group : outputs.series) {
         const double samples = outputs_in(steps, settings.series_every, estimate.step);
         bytes += double(group.series.size() + 1) * (hdf5_copies * samples * sizeof(double) + overhead_per_series);

@@ -18,7 +18,54 @@ std::string map_file(const std::string& field, const char* extension) {
 }
 
 std::string table_file(const TableOutput& table) {
-    return (fs::path(table.group) / (table.name + ".csv")).string();
+    return (fs::path(table.group == std::string_view("tables") ? "" : table.group) / (table.name + ".csv")).string();
+}
+
+/// In OBJ a space would start a second name, a # a comment, and a backslash might join the next line to this.
+std::string obj_name(std::string name) {
+    std::replace_if(
+        name.begin(), name.end(), [](unsigned char c) { return c <= ' ' || c == '#' || c == '\\'; }, '_');
+    return name;
+}
+
+template <std::size_t Count, class Number>
+void write_statement(std::ostream& stream, char keyword, const Number* numbers, Number offset) {
+    constexpr std::size_t longest_number = 31;
+    std::array<char, 2 + Count*(longest_number + 1)> line{keyword};
+    char* end = line.data() + 1;
+    for (std::size_t index = 0; index < Count; ++index) {
+        *end++ = ' ';
+        end = std::to_chars(end, end + longest_number, numbers[index] + offset).ptr;
+    }
+    *end++ = '\n';
+    stream.write(line.data(), end - line.data());
+}
+
+void write_obj(std::ostream& stream, const Mesh& mesh) {
+    const MeshCells& cells = *mesh.cells;
+    stream << "# Written by Lockstep, in metres and with z up.\n";
+    for (std::size_t first = 0; first < mesh.positions.size(); first += 3) {
+        write_statement<3>(stream, 'v', &mesh.positions[first], 0.0);
+    }
+    for (const MeshCells::Group& group : cells.groups) {
+        stream << "g " << obj_name(group.name) << '\n';
+        for (std::size_t cell = group.first; cell < group.end; ++cell) {
+            cell < cells.line_count()
+                ? write_statement<2>(stream, 'l', &cells.lines[2 * cell], 1)
+                : write_statement<3>(stream, 'f', &cells.triangles[3 * (cell - cells.line_count())], 1);
+        }
+    }
+}
+
+void write_stream(const fs::path& file, const std::function<void(std::ostream&)>& write) {
+    write_then_rename(file, [&](const fs::path& partial) {
+        std::ofstream stream(partial, std::ios::binary);
+        write(stream);
+        stream.close();
+        if (!stream) {
+            fail_to_write(file);
+        }
+    });
 }
 
 template <class T>
@@ -43,18 +90,13 @@ void write_ascii_grid(std::ostream& stream, const std::vector<T>& values, const 
 }
 
 [[maybe_unused]] void write_esri_ascii(const fs::path& file, const Field& field, const Georeference& place) {
-    write_then_rename(file, [&](const fs::path& partial) {
-        std::ofstream stream(partial, std::ios::binary);
+    write_stream(file, [&](std::ostream& stream) {
         const auto write = [&]<class T>(const std::vector<T>& values) {
             if constexpr (std::is_arithmetic_v<T>) {
                 write_ascii_grid(stream, values, place.cells);
             }
         };
         std::visit(write, field.values);
-        stream.close();
-        if (!stream) {
-            fail_to_write(file);
-        }
     });
     if (!place.system.empty()) {
         write_text(fs::path(file).replace_extension(".prj"), place.system);
@@ -89,6 +131,9 @@ std::vector<std::string> exports_of(const Outputs& outputs) {
     for (const TableOutput& table : outputs.tables) {
         files.insert(files.end(), table.is_exported ? 1 : 0, table_file(table));
     }
+    for (const std::string& shape : outputs.shapes) {
+        files.push_back(shape + ".obj");
+    }
     return files;
 }
 
@@ -102,6 +147,10 @@ void export_maps(const fs::path& folder, const Frame& frame, [[maybe_unused]] co
         write_esri_ascii(folder / map_file(field.name, ".asc"), field, *frame.georeference);
 #endif
     }
+}
+
+void export_shape(const fs::path& folder, const std::string& name, const Mesh& mesh) {
+    write_stream(folder / (name + ".obj"), [&](std::ostream& stream) { write_obj(stream, mesh); });
 }
 
 void export_table(const fs::path& folder, const TableOutput& declared, const std::vector<Values>& columns) {

@@ -16,6 +16,9 @@ void export_maps(const std::filesystem::path& folder, const Frame& frame, const 
 /// As CSV, in which NaN is an empty cell.
 void export_table(const std::filesystem::path& folder, const TableOutput& declared, const std::vector<Values>& columns);
 
+/// As Wavefront OBJ, in m and with z up.
+void export_shape(const std::filesystem::path& folder, const std::string& name, const Mesh& mesh);
+
 /// Only a build with GDAL has it.
 void write_geotiff(const std::filesystem::path& file, const Field& field, const std::string& unit,
                    const Georeference& place);

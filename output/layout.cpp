@@ -36,9 +36,11 @@ std::vector<Numbered> numbered_files(const fs::path& folder, const std::string& 
 }
 
 std::vector<Numbered> frame_files(const Layout& layout) {
-    std::vector<Numbered> files = numbered_files(layout.frames_folder(), "frame_", ".vti");
-    const std::vector<Numbered> of_points = numbered_files(layout.frames_folder(), "frame_", ".vtp");
-    files.insert(files.end(), of_points.begin(), of_points.end());
+    std::vector<Numbered> files;
+    for (const char* extension : {".vti", ".vtp", ".vtu"}) {
+        const std::vector<Numbered> of_kind = numbered_files(layout.frames_folder(), "frame_", extension);
+        files.insert(files.end(), of_kind.begin(), of_kind.end());
+    }
     return files;
 }
 
@@ -62,6 +64,10 @@ fs::path Layout::piece(std::size_t number) const {
 
 std::string Layout::point_frame(std::size_t number) {
     return fmt::format("fields/frame_{:06}.vtp", number);
+}
+
+std::string Layout::mesh_frame(std::size_t number) {
+    return fmt::format("fields/frame_{:06}.vtu", number);
 }
 
 std::string Layout::image_frame(std::size_t number) {

@@ -26,6 +26,7 @@ struct Layout {
     /// From the run folder.
     static std::string image_frame(std::size_t number);
     static std::string point_frame(std::size_t number);
+    static std::string mesh_frame(std::size_t number);
     static std::string chart() { return "fields/chart.vtr"; }
 
     /// The whole pieces, in order.

@@ -54,7 +54,9 @@ void RunFolder::require_usable(const Layout& layout, Mode mode) {
 RunFolder::RunFolder(const Layout& layout, Mode mode, Description description)
     : layout_(layout), mode_(mode), description_(std::move(description)), declared_curves_(description_.outputs.curves),
       declared_tables_(description_.outputs.tables),
-      frame_file_(description_.outputs.fields_on_points ? Layout::point_frame : Layout::image_frame),
+      frame_file_(description_.outputs.fields_on_points ? Layout::point_frame
+                  : description_.outputs.fields_on_mesh ? Layout::mesh_frame
+                                                        : Layout::image_frame),
       lock_(made(layout.folder)), sample_counts_(description_.outputs.series.size()),
       spike_counts_(description_.outputs.spike_lists.size()), waiting_rows_(description_.outputs.series.size()),
       waiting_spikes_(spike_counts_.size()) {
@@ -153,7 +155,7 @@ void RunFolder::prepare_for_fields() const {
 void RunFolder::frame(Frame frame) {
     const std::size_t index = frame_times_.size();
     frame_times_.push_back(frame.time);
-    std::size_t bytes = 0;
+    std::size_t bytes = frame.mesh ? frame.mesh->positions.size() * sizeof(double) : 0;
     for (const Field& field : frame.fields) {
         bytes += bytes_in(field.values);
     }
@@ -192,6 +194,15 @@ void RunFolder::table(const std::string& name, std::vector<Values> columns) {
     }
     append(waiting_slices_, table_slices(declared, std::move(columns)));
     flush_if_due();
+}
+
+void RunFolder::shape(const std::string& name, Mesh mesh) {
+    const std::vector<std::string>& declared = description_.outputs.shapes;
+    if (std::find(declared.begin(), declared.end(), name) == declared.end()) {
+        fail_undeclared(name);
+    }
+    const std::size_t bytes = mesh.positions.size() * sizeof(double);
+    writer_.submit(bytes, [this, name, held = std::move(mesh)] { export_shape(layout_.folder, name, held); });
 }
 
 void RunFolder::chart(Chart chart) {

@@ -38,6 +38,7 @@ public:
     void spikes(std::size_t list, SpikeList spikes) override;
     void curve(const std::string& name, Curve curve) override;
     void table(const std::string& name, std::vector<Values> columns) override;
+    void shape(const std::string& name, Mesh mesh) override;
     void chart(Chart chart) override;
 
     void restore(const StateFunction& state) override;

@@ -35,6 +35,16 @@ Slice field_slice(Field field, const FieldOutput& declared, const std::vector<Im
     return slice;
 }
 
+ImageAxis numbered(const std::string& name, std::size_t count) {
+    return {name, 0, 1, int(count), "1"};
+}
+
+void add_cells(std::vector<Slice>& slices, const MeshCells& cells) {
+    slices.push_back(coordinates_of(numbered("cell", cells.count())));
+    slices.push_back({"/axes/fields/lines", "1", {}, {cells.line_count(), 2}, cells.lines});
+    slices.push_back({"/axes/fields/triangles", "1", {}, {cells.count() - cells.line_count(), 3}, cells.triangles});
+}
+
 } // namespace
 
 Slice frame_times_slice(std::int64_t first, std::vector<double> times, const std::string& time_unit) {
@@ -45,7 +55,15 @@ std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_const
                                 const std::string& time_unit) {
     std::vector<Slice> slices{frame_times_slice(index, {frame.time}, time_unit)};
     if (frame.points) {
-        frame.axes = {{"point", 0, 1, int(frame.points->size() / 3), "1"}};
+        frame.axes = {numbered("point", frame.points->size() / 3)};
+    }
+    if (frame.mesh) {
+        frame.axes = {numbered("node", frame.mesh->positions.size() / 3)};
+        const FieldOutput position{"position", "m", When::by_default, "", 3};
+        slices.push_back(field_slice({position.name, std::move(frame.mesh->positions)}, position, frame.axes, index));
+        if (with_constants) {
+            add_cells(slices, *frame.mesh->cells);
+        }
     }
     if (with_constants && frame.points && !frame.points_move) {
         slices.push_back({"/axes/fields/positions", "m", {}, {frame.points->size() / 3, 3}, *frame.points});
@@ -58,7 +76,9 @@ std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_const
     for (Field& field : frame.fields) {
         const FieldOutput& declared = declaration_of(field.name, outputs.fields);
         if (declared.when != When::constant || with_constants) {
-            slices.push_back(field_slice(std::move(field), declared, frame.axes, index));
+            const auto axes =
+                declared.is_on_cells ? std::vector{numbered("cell", frame.mesh->cells->count())} : frame.axes;
+            slices.push_back(field_slice(std::move(field), declared, axes, index));
             slices.back().is_sparse = outputs.fields_on_cells;
         }
     }
@@ -111,7 +131,7 @@ std::vector<Slice> table_slices(const TableOutput& declared, std::vector<Values>
                           extents,
                           std::move(values),
                           std::nullopt,
-                          true});
+                          declared.belongs_to_end});
     }
     return slices;
 }

@@ -18,9 +18,12 @@
 #include <vtkPolyData.h>
 #include <vtkRectilinearGrid.h>
 #include <vtkStringArray.h>
+#include <vtkUnsignedCharArray.h>
+#include <vtkUnstructuredGrid.h>
 #include <vtkXMLImageDataWriter.h>
 #include <vtkXMLPolyDataWriter.h>
 #include <vtkXMLRectilinearGridWriter.h>
+#include <vtkXMLUnstructuredGridWriter.h>
 
 namespace lockstep {
 namespace {
@@ -73,21 +76,27 @@ void set_geometry(vtkImageData& image, const std::vector<ImageAxis>& axes, bool 
     image.SetSpacing(spacing.data());
 }
 
+vtkStringArray& add_texts(vtkDataSet& data, const char* name) {
+    const vtkNew<vtkStringArray> texts;
+    texts->SetName(name);
+    data.GetFieldData()->AddArray(texts);
+    return *texts;
+}
+
 /// VTK has no place for units, so they stand in the field data as "name [unit]".
 void add_notes(vtkDataSet& data, const char* kind, const std::vector<Variable>& variables) {
-    const vtkNew<vtkStringArray> notes;
-    notes->SetName(kind);
+    vtkStringArray& notes = add_texts(data, kind);
     for (const Variable& variable : variables) {
-        notes->InsertNextValue(variable.name + " [" + variable.unit + "]");
+        notes.InsertNextValue(variable.name + " [" + variable.unit + "]");
     }
-    data.GetFieldData()->AddArray(notes);
 }
 
 void add_fields(vtkDataSet& data, const std::vector<Field>& fields, const Outputs& outputs) {
-    vtkDataSetAttributes& arrays = *data.GetAttributes(outputs.fields_on_cells ? vtkDataSet::CELL : vtkDataSet::POINT);
     std::vector<Variable> variables;
     for (const Field& field : fields) {
         const FieldOutput& declared = declaration_of(field.name, outputs.fields);
+        const bool on_cells = outputs.fields_on_cells || declared.is_on_cells;
+        vtkDataSetAttributes& arrays = *data.GetAttributes(on_cells ? vtkDataSet::CELL : vtkDataSet::POINT);
         std::visit([&](const auto& values) { add_array(arrays, declared, values); }, field.values);
         variables.push_back({declared.name, declared.unit});
     }
@@ -153,13 +162,19 @@ void write_image(const std::filesystem::path& file, const Frame& frame, const Ou
     write_with(*vtkNew<vtkXMLImageDataWriter>(), *image, file);
 }
 
+template <class Array, class Real>
+vtkSmartPointer<vtkPoints> points_at(const std::vector<Real>& positions) {
+    const vtkNew<Array> coordinates;
+    coordinates->SetNumberOfComponents(3);
+    coordinates->SetArray(const_cast<Real*>(positions.data()), vtkIdType(positions.size()), borrowed);
+    auto points = vtkSmartPointer<vtkPoints>::New();
+    points->SetData(coordinates);
+    return points;
+}
+
 /// Points that belong to no cell are not drawn, so they form one cell of vertices.
 void write_points(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
-    const vtkNew<vtkFloatArray> coordinates;
-    coordinates->SetNumberOfComponents(3);
-    coordinates->SetArray(const_cast<float*>(frame.points->data()), vtkIdType(frame.points->size()), borrowed);
-    const vtkNew<vtkPoints> points;
-    points->SetData(coordinates);
+    const auto points = points_at<vtkFloatArray>(*frame.points);
     const vtkNew<vtkCellArray> vertices;
     vertices->Use32BitStorage();
     vertices->InsertNextCell(int(points->GetNumberOfPoints()));
@@ -175,10 +190,41 @@ void write_points(const std::filesystem::path& file, const Frame& frame, const O
     write_with(*vtkNew<vtkXMLPolyDataWriter>(), *cloud, file);
 }
 
+void set_cells(vtkUnstructuredGrid& grid, const MeshCells& cells) {
+    const vtkNew<vtkCellArray> corners;
+    const vtkNew<vtkUnsignedCharArray> types;
+    corners->Use32BitStorage();
+    corners->AllocateExact(vtkIdType(cells.count()), vtkIdType(cells.lines.size() + cells.triangles.size()));
+    for (auto end = cells.lines.begin(); end != cells.lines.end(); end += 2) {
+        corners->InsertNextCell({end[0], end[1]});
+        types->InsertNextValue(VTK_LINE);
+    }
+    for (auto corner = cells.triangles.begin(); corner != cells.triangles.end(); corner += 3) {
+        corners->InsertNextCell({corner[0], corner[1], corner[2]});
+        types->InsertNextValue(VTK_TRIANGLE);
+    }
+    grid.SetCells(types, corners);
+}
+
+void write_mesh(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
+    const vtkNew<vtkUnstructuredGrid> grid;
+    grid->SetPoints(points_at<vtkDoubleArray>(frame.mesh->positions));
+    set_cells(*grid, *frame.mesh->cells);
+    add_fields(*grid, frame.fields, outputs);
+    add_notes(*grid, "axes", {{"x", "m"}, {"y", "m"}, {"z", "m"}});
+    add_texts(*grid, "label").InsertNextValue(frame.mesh->label);
+    vtkStringArray& groups = add_texts(*grid, "groups");
+    for (const MeshCells::Group& group : frame.mesh->cells->groups) {
+        groups.InsertNextValue(group.name);
+    }
+    add_time(*grid, frame.time);
+    write_with(*vtkNew<vtkXMLUnstructuredGridWriter>(), *grid, file);
+}
+
 } // namespace
 
 void write_frame(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
-    (frame.points ? write_points : write_image)(file, frame, outputs);
+    (frame.points ? write_points : frame.mesh ? write_mesh : write_image)(file, frame, outputs);
 }
 
 void write_chart(const std::filesystem::path& file, const Chart& chart, const Outputs& outputs) {

@@ -7,7 +7,7 @@
 
 namespace lockstep {
 
-/// Writes a frame as a compressed VTK XML image or set of points, with the fields as point data.
+/// Writes a frame as a compressed VTK XML image, set of points or unstructured grid.
 void write_frame(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs);
 
 /// Writes a chart as a rectilinear grid, whose coordinates rise.

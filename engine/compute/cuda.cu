@@ -144,6 +144,14 @@ const void* Cuda::load_kernel([[maybe_unused]] const std::vector<char>& code, [[
 #endif
 }
 
+int Cuda::largest_team(const void* kernel, int threads, std::size_t shared_bytes) const {
+    allow_all_shared_memory(kernel);
+    int blocks = 0;
+    check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes),
+               "asking for a kernel's needs");
+    return blocks * multiprocessors();
+}
+
 int Cuda::capability() const {
     return 10 * device_attribute(cudaDevAttrComputeCapabilityMajor) +
            device_attribute(cudaDevAttrComputeCapabilityMinor);

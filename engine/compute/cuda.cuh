@@ -125,6 +125,9 @@ public:
                    "launching a kernel");
     }
 
+    /// The most blocks that `launch_team` can start, of so many threads and bytes of shared memory.
+    [[nodiscard]] int largest_team(const void* kernel, int threads, std::size_t shared_bytes) const;
+
     /// The kernel called `name` in machine code from `compile_for_gpu`. It lives as long as the back end.
     const void* load_kernel(const std::vector<char>& code, const char* name);
 

@@ -24,6 +24,7 @@ struct Vector3 {
 
     friend LOCKSTEP_HOST_DEVICE Vector3 operator+(Vector3 a, Vector3 b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
     friend LOCKSTEP_HOST_DEVICE Vector3 operator-(Vector3 a, Vector3 b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+    friend LOCKSTEP_HOST_DEVICE Vector3 operator-(Vector3 a) { return {-a.x, -a.y, -a.z}; }
     friend LOCKSTEP_HOST_DEVICE Vector3 operator*(T factor, Vector3 a) {
         return {factor * a.x, factor * a.y, factor * a.z};
     }
@@ -33,6 +34,12 @@ struct Vector3 {
 template <class Real>
 LOCKSTEP_HOST_DEVICE Real dot(Vector3<Real> a, Vector3<Real> b) {
     return maths::fma(a.x, b.x, maths::fma(a.y, b.y, a.z * b.z));
+}
+
+/// `factor * a + b`, with one rounding in each component.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Vector3<Real> multiply_add(Real factor, Vector3<Real> a, Vector3<Real> b) {
+    return {maths::fma(factor, a.x, b.x), maths::fma(factor, a.y, b.y), maths::fma(factor, a.z, b.z)};
 }
 
 template <class Real>

@@ -7,13 +7,18 @@
 namespace lockstep {
 
 inline constexpr int warp_size = 32;
+inline constexpr unsigned all_lanes = 0xffffffff;
+
+template <class T>
+__device__ __forceinline__ auto as_words(const T& value) {
+    return std::bit_cast<std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>>(value);
+}
 
 /// The `value` of the lane `offset` places further along the warp. A lane with no such neighbour gets its own.
 /// All lanes must call it.
 template <class T>
 __device__ __forceinline__ T from_lane(const T& value, int offset) {
-    constexpr unsigned all_lanes = 0xffffffff;
-    auto words = std::bit_cast<std::array<std::uint32_t, sizeof(T) / sizeof(std::uint32_t)>>(value);
+    auto words = as_words(value);
 #pragma unroll
     for (auto& word : words) {
         word = offset > 0 ? __shfl_down_sync(all_lanes, word, offset) : __shfl_up_sync(all_lanes, word, -offset);
@@ -24,6 +29,17 @@ __device__ __forceinline__ T from_lane(const T& value, int offset) {
 template <int Offset, class T>
 __device__ __forceinline__ T from_lane(const T& value) {
     return from_lane(value, Offset);
+}
+
+/// The `value` of the lane whose number differs from this one's in the bits of `mask`. All lanes must call it.
+template <class T>
+__device__ __forceinline__ T from_partner(const T& value, int mask) {
+    auto words = as_words(value);
+#pragma unroll
+    for (auto& word : words) {
+        word = __shfl_xor_sync(all_lanes, word, mask);
+    }
+    return std::bit_cast<T>(words);
 }
 
 /// Combines the values of a one-dimensional block of whole warps, in a fixed order. Thread 0 gets the result.

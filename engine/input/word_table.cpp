@@ -45,19 +45,20 @@ std::optional<std::size_t> WordTable::find(const std::string& name) const {
 }
 
 std::vector<double> WordTable::numbers(const std::string& name, const std::string& unit,
-                                       std::optional<double> otherwise) const {
+                                       std::optional<double> otherwise,
+                                       const std::optional<std::string>& stated_unit) const {
     const Table whole{source->name, columns, {}};
     const std::size_t column = whole.find_column(name);
     Table table = whole;
     for (const Row& row : rows) {
         const auto number = row.cells[column].empty() ? otherwise : Dialect::number(row.cells[column]);
-        if (!number || !std::isfinite(*number)) {
+        if (!number || (!std::isfinite(*number) && !row.cells[column].empty())) {
             refuse_line(source->name, row.line,
                         fmt::format("expected a number as {}, found {}", name, in_quotes(row.cells[column])));
         }
         table.columns[column].values.push_back(*number);
     }
-    return table.values_in(column, unit);
+    return table.values_in(column, unit, stated_unit);
 }
 
 Node WordTable::value(const Row& row, std::size_t column, const std::string& unit) const {

@@ -18,9 +18,10 @@ struct WordTable {
 
     [[nodiscard]] std::optional<std::size_t> find(const std::string& name) const;
 
-    /// A column in `unit`. An empty cell is `otherwise`, or an error.
+    /// A column in `unit`. An empty cell is `otherwise`, or an error. `stated_unit` is as for `Table::values_in`.
     [[nodiscard]] std::vector<double> numbers(const std::string& name, const std::string& unit,
-                                              std::optional<double> otherwise = std::nullopt) const;
+                                              std::optional<double> otherwise = std::nullopt,
+                                              const std::optional<std::string>& stated_unit = std::nullopt) const;
 
     /// A cell as a scenario would have it: a number gets a decimal point, and its column's unit as meant for `unit`.
     [[nodiscard]] Node value(const Row& row, std::size_t column, const std::string& unit) const;

@@ -45,6 +45,7 @@ struct Module {
 
     std::string work{}; ///< what `Progress::work` counts, such as "firings", where a step does not touch each item
     std::optional<Preset> preset{};
+    std::string why_not_single{}; ///< if it refuses single precision
 };
 
 } // namespace lockstep

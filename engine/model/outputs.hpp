@@ -44,6 +44,7 @@ struct FieldOutput {
     When when = When::by_default;
     const char* help = "";
     int components = 1;
+    bool is_on_cells = false; ///< of a mesh, and not on its nodes
 };
 
 struct TableOutput {
@@ -51,7 +52,8 @@ struct TableOutput {
     std::vector<Variable> columns;
     const char* help = "";
     const char* group = "tables"; ///< under which it is stored; empty for the top
-    bool is_exported = false;     ///< also as GROUP/NAME.csv
+    bool is_exported = false;     ///< also as NAME.csv, in a folder GROUP unless that is `tables`
+    bool belongs_to_end = true;   ///< if not, it may come at any time, and a resumed run keeps it
 };
 
 struct Outputs {
@@ -64,6 +66,8 @@ struct Outputs {
     bool fields_on_points = false;          ///< and not on an image
     bool fields_on_cells = false;           ///< of an image: each value fills the box round its point
     bool fields_are_maps = false; ///< each is also exported for a GIS, where a whole number of 0 means no data
+    bool fields_on_mesh = false;
+    std::vector<std::string> shapes{}; ///< the meshes that may be exported for a modeller
 };
 
 /// To give back what was not declared is a mistake in the module.

@@ -25,6 +25,9 @@ struct Timekeeping {
 
     /// If each item has its own clock, `Progress::now` has the steps of all together, and the latest time of any.
     bool shared_clock = true;
+
+    /// It has no time, but its steps are iterations of the whole model, by which output may be spaced.
+    [[nodiscard]] bool counts_iterations() const { return end == End::timeless && shared_clock; }
 };
 
 /// What a scenario says outside `model`.
@@ -62,6 +65,7 @@ struct Estimate {
     std::vector<Fact> facts;       ///< for `check` to print
     std::optional<double> steps{}; ///< of an item that may end by itself
     double table_bytes = 0;        ///< with the curves
+    double field_bytes = 0;        ///< of all frames, where `field_points` cannot tell
 };
 
 /// About how many steps each item will take; 0 if that is not known.

@@ -40,7 +40,30 @@ struct Georeference {
     std::string system; ///< as WKT; empty for a local one
 };
 
-/// Fields at one time, on an image of one to three axes or on points.
+/// The cells of a mesh: first its lines, and then its triangles.
+struct MeshCells {
+    /// The cells from `first` to before `end`, which are all of one kind.
+    struct Group {
+        std::string name;
+        std::size_t first = 0;
+        std::size_t end = 0;
+    };
+
+    std::vector<std::int32_t> lines;     ///< two nodes for each
+    std::vector<std::int32_t> triangles; ///< three for each
+    std::vector<Group> groups;
+
+    [[nodiscard]] std::size_t line_count() const { return lines.size() / 2; }
+    [[nodiscard]] std::size_t count() const { return line_count() + triangles.size() / 3; }
+};
+
+struct Mesh {
+    std::vector<double> positions; ///< x, y and z of each node, in m
+    std::shared_ptr<const MeshCells> cells;
+    std::string label; ///< what it shows
+};
+
+/// Fields at one time, on an image of one to three axes, on points or on a mesh.
 struct Frame {
     double time = 0;
     std::vector<ImageAxis> axes;
@@ -48,6 +71,7 @@ struct Frame {
     std::shared_ptr<const std::vector<float>> points{}; ///< x, y and z of each, in m
     bool points_move = false;                           ///< if so, a field has their places
     std::optional<Georeference> georeference{};         ///< if the fields are maps
+    std::optional<Mesh> mesh{};
 };
 
 /// Spikes of one population, by time and then by id.
@@ -103,9 +127,11 @@ public:
     /// New spikes of the declared list number `list`.
     virtual void spikes(std::size_t list, SpikeList spikes) = 0;
 
+    virtual void shape(const std::string& name, Mesh mesh) = 0;
+    virtual void table(const std::string& name, std::vector<Values> columns) = 0;
+
     // These belong to the end of a run.
     virtual void curve(const std::string& name, Curve curve) = 0;
-    virtual void table(const std::string& name, std::vector<Values> columns) = 0;
     virtual void chart(Chart chart) = 0;
 };
 
@@ -116,6 +142,9 @@ public:
     virtual void result(const std::string& name, double value) = 0;
 
     virtual void warning(const std::string& text) = 0;
+
+    /// A line for someone who watches the run. It is not stored.
+    virtual void note(const std::string& text) = 0;
 };
 
 } // namespace lockstep

@@ -68,6 +68,7 @@ struct Summary {
     double bytes_per_item = 0;
 
     [[nodiscard]] bool has_time() const { return !time_unit.empty(); }
+    [[nodiscard]] bool counts_iterations() const { return !has_time() && shared_clock; }
     [[nodiscard]] std::string speed_unit() const { return (work.empty() ? item + "-steps" : work) + "/s"; }
 };
 
@@ -100,6 +101,7 @@ public:
     void spikes(std::size_t /*list*/, SpikeList /*spikes*/) override {}
     void curve(const std::string& /*name*/, Curve /*curve*/) override {}
     void table(const std::string& /*name*/, std::vector<Values> /*columns*/) override {}
+    void shape(const std::string& /*name*/, Mesh /*mesh*/) override {}
     void chart(Chart /*chart*/) override {}
     void restore(const StateFunction& /*state*/) override {}
     void begin(const Summary& /*summary*/) override {}

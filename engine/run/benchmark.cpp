@@ -15,12 +15,13 @@ Node scenario_for(const Benchmark& benchmark, const Execution& execution) {
     return document;
 }
 
-double target_for(const Benchmark& benchmark, const Execution& execution) {
+double target_for(const Module& module, const Execution& execution) {
+    const Benchmark& benchmark = module.benchmark;
     const bool single = execution.precision == Precision::float32;
     if (execution.backend == Backend::cuda) {
         return single ? benchmark.gpu_single_target : benchmark.gpu_double_target;
     }
-    return single ? benchmark.cpu_core_target * execution.threads : 0;
+    return single || !module.why_not_single.empty() ? benchmark.cpu_core_target * execution.threads : 0;
 }
 
 /// The least seconds for one item and step: by memory, by arithmetic or by launches, whichever is the most.
@@ -47,7 +48,7 @@ Measurement measure_benchmark(const Module& module, const Execution& execution, 
     NoStore nowhere;
     measured.summary = run(plan, nowhere);
     measured.items = plan.problem->estimate().items;
-    measured.target = target_for(module.benchmark, execution);
+    measured.target = target_for(module, execution);
     measured.share_of_ceiling =
         floor_for(module.benchmark, measured, execution.precision) * measured.summary.items_per_second;
     return measured;

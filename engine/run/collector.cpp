@@ -7,9 +7,9 @@
 
 namespace lockstep {
 
-Collector::Collector(const Plan& plan, Recorder& recorder, WarningHandler on_warning)
-    : plan_(plan), recorder_(recorder), on_warning_(std::move(on_warning)), declared_results_(plan.outputs.results),
-      warnings_(plan.warnings) {}
+Collector::Collector(const Plan& plan, Recorder& recorder, TextHandler on_warning, TextHandler on_note)
+    : plan_(plan), recorder_(recorder), on_warning_(std::move(on_warning)), on_note_(std::move(on_note)),
+      declared_results_(plan.outputs.results), warnings_(plan.warnings) {}
 
 void Collector::samples(std::size_t group, const std::vector<double>& rows) {
     const auto& series = plan_.outputs.series.at(group).series;
@@ -38,6 +38,12 @@ void Collector::warning(const std::string& text) {
     warnings_.push_back(text);
     if (on_warning_) {
         on_warning_(text);
+    }
+}
+
+void Collector::note(const std::string& text) {
+    if (on_note_) {
+        on_note_(text);
     }
 }
 

@@ -7,9 +7,9 @@ namespace lockstep {
 /// The sink of a run. It passes arrays on to a recorder, and keeps what measures, expectations and the summary need.
 class Collector final : public Sink {
 public:
-    using WarningHandler = std::function<void(const std::string&)>;
+    using TextHandler = std::function<void(const std::string&)>;
 
-    Collector(const Plan& plan, Recorder& recorder, WarningHandler on_warning);
+    Collector(const Plan& plan, Recorder& recorder, TextHandler on_warning, TextHandler on_note = {});
 
     void frame(Frame frame) override { recorder_.frame(std::move(frame)); }
     void samples(std::size_t group, const std::vector<double>& rows) override;
@@ -18,9 +18,11 @@ public:
     void table(const std::string& name, std::vector<Values> columns) override {
         recorder_.table(name, std::move(columns));
     }
+    void shape(const std::string& name, Mesh mesh) override { recorder_.shape(name, std::move(mesh)); }
     void chart(Chart chart) override { recorder_.chart(std::move(chart)); }
     void result(const std::string& name, double value) override;
     void warning(const std::string& text) override;
+    void note(const std::string& text) override;
 
     void state(Archive& archive);
 
@@ -32,7 +34,8 @@ public:
 private:
     const Plan& plan_;
     Recorder& recorder_;
-    WarningHandler on_warning_;
+    TextHandler on_warning_;
+    TextHandler on_note_;
     Declarations<Variable> declared_results_;
     Findings findings_;
     std::vector<std::string> warnings_;

@@ -193,6 +193,10 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     if (!heading.precision) {
         reading.fill("precision", name_of(plan.settings.precision));
     }
+    if (const std::string& why_not = plan.module->why_not_single;
+        heading.precision == Precision::float32 && !why_not.empty()) {
+        reading.error("precision", "single precision is not enough, since " + why_not, "use double");
+    }
 
     plan.problem = plan.module->read(*reading.document().find("model"), reading);
     require_removals_found(reading.document());

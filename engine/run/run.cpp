@@ -13,7 +13,7 @@ namespace {
 class Run {
 public:
     Run(const Plan& plan, Store& store, const Watcher& watcher)
-        : plan_(plan), store_(store), watcher_(watcher), sink_(plan, store, watcher.on_warning),
+        : plan_(plan), store_(store), watcher_(watcher), sink_(plan, store, watcher.on_warning, watcher.on_note),
           items_(plan.problem->estimate().items), simulation_(plan.problem->start(plan.placement.execution)) {
         summary_.title = plan.title;
         summary_.physics = plan.module->name;

@@ -4,10 +4,11 @@
 
 namespace lockstep {
 
-/// Who is told how a run is going. Either may be empty.
+/// Who is told how a run is going. Any may be empty.
 struct Watcher {
     std::function<void(const Progress&, const Summary&)> on_progress;
     std::function<void(const std::string&)> on_warning;
+    std::function<void(const std::string&)> on_note{};
 };
 
 /// Runs a plan from the store's checkpoint, or from the start if it has none, until it ends or a signal stops it.

@@ -35,6 +35,10 @@ bool is_timeless(const Timekeeping& timekeeping) {
     return timekeeping.end == Timekeeping::End::timeless;
 }
 
+bool has_intervals(const Timekeeping& timekeeping) {
+    return !is_timeless(timekeeping) || timekeeping.counts_iterations();
+}
+
 /// The interval that cuts the run into so many parts, as YAML.
 std::string interval_for(int parts, const Timekeeping& timekeeping, Span length) {
     if (length.is_endless()) {
@@ -71,11 +75,12 @@ Type<Frames> frame_keys(const Timekeeping& timekeeping, const Outputs& outputs, 
     Keys<Frames> keys;
     set_default(keys.add("every", &Frames::every, span(timekeeping.unit))
                     .help("Interval between frames: a time, or a count such as 100 steps. By default the run has 50."),
-                end, [&] { return interval_for(timekeeping.frames, timekeeping, *end); });
+                is_timeless(timekeeping) ? std::nullopt : end,
+                [&] { return interval_for(timekeeping.frames, timekeeping, *end); });
     set_default(keys.add("names", &Frames::names, list_of(end ? word(all) : text()))
                     .help("The fields that each frame holds; by default those that the module chooses."),
                 end, [&] { return fmt::format("[{}]", joined(by_default, ", ")); });
-    return (is_timeless(timekeeping) ? keys.without({"every"}) : keys).section();
+    return (has_intervals(timekeeping) ? keys : keys.without({"every"})).section();
 }
 
 Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs, const std::optional<Span>& end) {
@@ -95,7 +100,7 @@ Type<Output> output_keys(const Timekeeping& timekeeping, const Outputs& outputs,
         .help("Frames for ParaView and results.h5, or none.");
     keys.add("series", series.section()).otherwise("{}").help("Numbers over time.");
     keys.add("checkpoint", checkpoint.section()).otherwise("{}").help("The state from which a run resumes.");
-    return (is_timeless(timekeeping) ? keys.without({"series"}) : keys).section();
+    return (has_intervals(timekeeping) ? keys : keys.without({"series"})).section();
 }
 
 Type<Time> time_keys(const std::string& unit) {

@@ -155,7 +155,6 @@ private:
 
     /// A whole warp calls it.
     __device__ __forceinline__ void list_marked(const Heart& heart, int word) const {
-        constexpr unsigned all_lanes = 0xffffffff;
         std::uint32_t bits = launch_.marks[word];
         if (!__any_sync(all_lanes, bits != 0)) {
             return;

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "physics/relaxation/method/net.hpp"
+
+namespace lockstep::relaxation {
+
+/// One iteration at an element or a node. A back end adds up the terms of a node from zero: first those of its lines,
+/// then those of its triangles, each in their order. The node then moves on trust, into the other copy of the state.
+struct Pass {
+    const Net& net;
+    int copy;      ///< that is read
+    int turn;      ///< the copy of the sums that is written
+    bool is_first; ///< since the motion was last stopped
+    bool is_check; ///< it rebuilds the masses, and takes all the totals
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE const Vector* positions() const { return net.positions[copy]; }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE std::array<Vector, 2> forces_of_line(int index) const {
+        const Ends ends = net.ends.nodes[index];
+        const Line line = net.lines[index];
+        return line_forces(line, span_of(positions(), ends.nodes));
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE std::array<Weight, 2> weights_of_line(int index) const {
+        const Weight weight = line_weight(net.lines[index], span_of(positions(), net.ends.nodes[index].nodes));
+        return {weight, weight};
+    }
+
+    /// Calls `use` with the fabric, the gradients, the sides, the stretch, the stress and the air of a triangle.
+    template <class Use>
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE auto with_triangle(int index, const Use& use) const {
+        const Corners corners = net.corners.nodes[index];
+        const Gradients gradients = net.gradients[index];
+        const Loading loading = net.loading_of(index, corners.fabric);
+        const Fabric& fabric = net.fabrics[corners.fabric];
+        Air air = net.chambers.air[corners.chamber];
+        air.pressure += loading.pressure;
+        const Sides sides = sides_of(positions(), corners.nodes);
+        const Stretch stretch = Stretch::of(gradients, sides);
+        const Stress stress = carried(fabric, taut_stress(fabric, loading.prestress, stretch.strain()));
+        return use(fabric, gradients, sides, stretch, stress, air);
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE std::array<Vector, 3> forces_of_triangle(int index) const {
+        return with_triangle(index, [](const Fabric&, const Gradients& gradients, const Sides& sides,
+                                       const Stretch& stretch, const Stress& stress, const Air& air) {
+            return triangle_forces(gradients, sides, stretch, stress, air.pressure);
+        });
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE std::array<Weight, 3> weights_of_triangle(int index) const {
+        return with_triangle(index, [](const auto&... state) { return triangle_weights(state...); });
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Vector dead_load(int node) const {
+        return net.dead_loads != nullptr ? net.dead_loads[node] : Vector();
+    }
+
+    LOCKSTEP_HOST_DEVICE void rebuild_mass(int node, const Weight& weight) const {
+        Inertia& inertia = net.inertia[node];
+        inertia.inverse_mass = inverse_mass(weight, inertia.held);
+    }
+
+    /// Returns the power of the force on the node before it moved.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE double move(int node, const Vector& of_elements) const {
+        const Inertia inertia = net.inertia[node];
+        const RoughVector before = net.velocities[copy][node];
+        const Vector position = positions()[node];
+        const Vector force = of_elements + dead_load(node);
+        RoughVector velocity = multiply_add(is_first ? 0.5F : 1.0F, inertia.inverse_mass * force.as<float>(), before);
+        if (dot(velocity, velocity) > maths::square(inertia.longest_move)) {
+            velocity = (inertia.longest_move / norm(velocity.as<double>()) * velocity.as<double>()).as<float>();
+        }
+        net.velocities[1 - copy][node] = velocity;
+        net.positions[1 - copy][node] = position + velocity.as<double>();
+        return dot(force, before.as<double>());
+    }
+
+    /// The same in a check.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Totals move_and_measure(int node, const Vector& of_elements,
+                                                               const Weight& weight) const {
+        const Held held = net.inertia[node].held;
+        const Vector load = dead_load(node);
+        const Vector force = of_elements + load;
+        return {move(node, of_elements),
+                norm(held.free_part(force)),
+                norm(load) + weight.pressure_force,
+                norm(held.held_part(force)),
+                weight.elastic,
+                weight.largest_force};
+    }
+};
+
+} // namespace lockstep::relaxation
