@@ -16,6 +16,14 @@ std::vector<T> picked(const std::vector<T>& values, const std::vector<int>& numb
     return chosen;
 }
 
+std::vector<double> picked(const GradientColumns& gradients, const std::vector<int>& numbers) {
+    std::vector<double> chosen(4 * numbers.size());
+    for (std::size_t index = 0; index < numbers.size(); ++index) {
+        GradientColumns::set(chosen.data(), numbers.size(), index, gradients[numbers[index]]);
+    }
+    return chosen;
+}
+
 bool is_same(const Loading& a, const Loading& b) {
     return a.pressure == b.pressure && a.prestress.warp == b.prestress.warp && a.prestress.weft == b.prestress.weft &&
            a.prestress.shear == b.prestress.shear;
@@ -156,7 +164,8 @@ void Solver::start(const LoadCase& load_case, const State& state) {
     put(net_.dead_loads,
         load_case.dead_loads.empty() ? load_case.dead_loads : picked(load_case.dead_loads, tiles_.numbers));
     put(net_.lines, picked(load_case.lines, tiles_.lines.numbers));
-    put(net_.gradients, picked(load_case.gradients, tiles_.triangles.numbers));
+    put(net_.gradients.values, picked(load_case.gradients(), tiles_.triangles.numbers));
+    net_.gradients.count = std::ssize(tiles_.triangles.numbers);
     put(net_.fabrics, load_case.fabrics);
     put_loadings(load_case.loadings);
     put_air(load_case.chambers);

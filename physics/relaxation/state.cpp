@@ -59,11 +59,11 @@ Gradients gradients_of(const Structure& structure, int triangle, const std::vect
 void set_triangles(const Structure& structure, const Reference& reference, bool finds_form, LoadCase& load_case) {
     constexpr int chunk = 1 << 14;
     const auto count = int(structure.triangles.size());
-    load_case.gradients.resize(count);
+    load_case.gradient_values.resize(4 * std::size_t(count));
     load_case.loadings.resize(count);
     Cpu(structure.run.threads).for_each_task(maths::parts_to_cover(count, chunk), [&](int task, int /*worker*/) {
         for (int triangle = task * chunk; triangle < std::min(count, (task + 1) * chunk); ++triangle) {
-            load_case.gradients[triangle] = gradients_of(structure, triangle, reference.positions);
+            GradientColumns::set(load_case.gradient_values.data(), count, triangle, gradients_of(structure, triangle, reference.positions));
             load_case.loadings[triangle].prestress =
                 finds_form || reference.prestresses.empty()
                     ? structure.membranes[structure.triangles[triangle].fabric].prestress
@@ -112,7 +112,7 @@ void add_weight(const Structure& structure, const Reference& reference, const Ve
     }
     for (const Membrane& membrane : structure.membranes) {
         for (int triangle = membrane.first; triangle < membrane.end; ++triangle) {
-            share_out(membrane.mass_per_area * load_case.gradients[triangle].area() * gravity,
+            share_out(membrane.mass_per_area * load_case.gradients()[triangle].area() * gravity,
                       structure.triangles[triangle], load_case.dead_loads);
         }
     }

@@ -26,12 +26,14 @@ struct State {
 /// One increment or pass, by the numbers of the structure.
 struct LoadCase {
     std::vector<Line> lines;
-    std::vector<Gradients> gradients;
+    std::vector<double> gradient_values;
     std::vector<Loading> loadings;
     std::vector<Fabric> fabrics;
     std::vector<Vector> dead_loads; ///< empty if there are none
     std::vector<ChamberState> chambers;
     bool is_loaded = false; ///< by any force
+
+    [[nodiscard]] GradientColumns gradients() const { return {gradient_values.data(), std::ssize(loadings)}; }
 };
 
 /// Which solve it is. `part` counts from 0.

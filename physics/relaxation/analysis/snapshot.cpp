@@ -35,7 +35,7 @@ Snapshot::Snapshot(const Structure& of, const LoadCase& under, const State& at)
     net_.ends.nodes = structure.lines.data();
     net_.lines = load_case.lines.data();
     net_.corners.nodes = structure.triangles.data();
-    net_.gradients = load_case.gradients.data();
+    net_.gradients = load_case.gradients();
     net_.loadings = load_case.loadings.data();
     net_.fabrics = load_case.fabrics.data();
     net_.chambers.air = air_.data();

@@ -41,7 +41,7 @@ struct Sides {
 };
 
 LOCKSTEP_HOST_DEVICE Sides sides_of(const Vector* positions, const std::array<int, 3>& nodes) {
-    const Vector first = positions[nodes[0]];
+    const Vector& first = positions[nodes[0]];
     return {positions[nodes[1]] - first, positions[nodes[2]] - first};
 }
 
@@ -60,7 +60,7 @@ Vector centre_of(const Vector* positions, const std::array<int, Count>& nodes) {
 
 /// Of the shape functions of the second and third corner, along the warp and the weft of the reference shape. Those of
 /// the first corner make each sum zero.
-struct alignas(16) Gradients {
+struct Gradients {
     double second_warp = 0;
     double second_weft = 0;
     double third_warp = 0;

@@ -31,6 +31,23 @@ struct alignas(16) Loading {
     double pressure = 0;
 };
 
+/// The gradients of many triangles, member after member.
+struct GradientColumns {
+    const double* values = nullptr;
+    std::ptrdiff_t count = 0;
+
+    LOCKSTEP_HOST_DEVICE Gradients operator[](std::ptrdiff_t index) const {
+        return {values[index], values[count + index], values[2 * count + index], values[3 * count + index]};
+    }
+
+    static void set(double* values, std::size_t count, std::size_t index, const Gradients& gradients) {
+        values[index] = gradients.second_warp;
+        values[count + index] = gradients.second_weft;
+        values[2 * count + index] = gradients.third_warp;
+        values[3 * count + index] = gradients.third_weft;
+    }
+};
+
 /// The elements of one kind, tile after tile, and within a tile in the order of the input.
 template <class Nodes>
 struct Tiled {
@@ -113,7 +130,7 @@ struct Net {
     const Line* lines = nullptr;
 
     Tiled<Corners> corners;
-    const Gradients* gradients = nullptr;
+    GradientColumns gradients;
     const Loading* loadings = nullptr;
     bool is_evenly_loaded = false; ///< if so, there is one loading for each fabric
     const Fabric* fabrics = nullptr;
@@ -127,7 +144,7 @@ struct Net {
     double rounding = 0; ///< of a position
     ResidualSample* samples = nullptr;
 
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE Loading loading_of(int triangle, int fabric) const {
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE const Loading& loading_of(int triangle, int fabric) const {
         return loadings[is_evenly_loaded ? fabric : triangle];
     }
 };

@@ -6,6 +6,7 @@ namespace lockstep::relaxation {
 
 /// One iteration at an element or a node. A back end adds up the terms of a node from zero: first those of its lines,
 /// then those of its triangles, each in their order. The node then moves on trust, into the other copy of the state.
+/// Copies from memory are not `const`, since GCC would then keep them on the stack.
 struct Pass {
     const Net& net;
     int copy;      ///< that is read
@@ -16,8 +17,8 @@ struct Pass {
     [[nodiscard]] LOCKSTEP_HOST_DEVICE const Vector* positions() const { return net.positions[copy]; }
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE std::array<Vector, 2> forces_of_line(int index) const {
-        const Ends ends = net.ends.nodes[index];
-        const Line line = net.lines[index];
+        Ends ends = net.ends.nodes[index];
+        Line line = net.lines[index];
         return line_forces(line, span_of(positions(), ends.nodes));
     }
 
@@ -29,9 +30,9 @@ struct Pass {
     /// Calls `use` with the fabric, the gradients, the sides, the stretch, the stress and the air of a triangle.
     template <class Use>
     [[nodiscard]] LOCKSTEP_HOST_DEVICE auto with_triangle(int index, const Use& use) const {
-        const Corners corners = net.corners.nodes[index];
+        Corners corners = net.corners.nodes[index];
         const Gradients gradients = net.gradients[index];
-        const Loading loading = net.loading_of(index, corners.fabric);
+        Loading loading = net.loading_of(index, corners.fabric);
         const Fabric& fabric = net.fabrics[corners.fabric];
         Air air = net.chambers.air[corners.chamber];
         air.pressure += loading.pressure;
@@ -63,9 +64,9 @@ struct Pass {
 
     /// Returns the power of the force on the node before it moved.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE double move(int node, const Vector& of_elements) const {
-        const Inertia inertia = net.inertia[node];
-        const RoughVector before = net.velocities[copy][node];
-        const Vector position = positions()[node];
+        Inertia inertia = net.inertia[node];
+        RoughVector before = net.velocities[copy][node];
+        Vector position = positions()[node];
         const Vector force = of_elements + dead_load(node);
         RoughVector velocity = multiply_add(is_first ? 0.5F : 1.0F, inertia.inverse_mass * force.as<float>(), before);
         if (dot(velocity, velocity) > maths::square(inertia.longest_move)) {
