@@ -74,8 +74,11 @@ std::set<std::string> names_of(const std::vector<Declaration>& declarations) {
     return names;
 }
 
-/// A map has no steps, so it is made small.
+/// A map has no steps, so it is made small. A structure is stopped long before it is at rest.
 std::string cut_short(const Module& module, int steps) {
+    if (module.name == "relaxation") {
+        return "model.solver.tolerance=1";
+    }
     return module.name == "radio" ? "model.area={x: [0, 10 km], y: [0, 10 km], resolution: 2 km}"
                                   : "time.steps=" + std::to_string(steps);
 }

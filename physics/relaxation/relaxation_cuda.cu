@@ -8,10 +8,33 @@ namespace lockstep::relaxation {
 namespace {
 
 constexpr int threads = 256;
-constexpr int blocks_of_multiprocessor = 3;
+constexpr int blocks_of_multiprocessor = 2; // with more, the registers spill
 
 /// The forces of the triangles of a usual tile. One with more, as round a hub, takes several rounds.
 constexpr int shared_bytes = 672 * 3 * sizeof(Vector);
+
+__device__ __forceinline__ void prefetch(const void* address) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+/// A thread would wait for these one after the other. Its first triangle it asks for at once anyway.
+__device__ __forceinline__ void prefetch_tile(const Pass& pass, int tile, int node) {
+    constexpr int triangles_in_sector = 4;
+    const Net& net = pass.net;
+    if (node >= 0) {
+        prefetch(net.inertia + node);
+        prefetch(net.velocities[pass.copy] + node);
+        prefetch(pass.positions() + node);
+    }
+    const int triangle = net.corners.starts[tile] + threads + triangles_in_sector * int(threadIdx.x);
+    if (triangle < net.corners.starts[tile + 1]) {
+        prefetch(net.corners.nodes + triangle);
+        prefetch(&net.loading_of(triangle, 0));
+        for (int member = 0; member < 4; ++member) {
+            prefetch(net.gradients.values + member * net.gradients.count + triangle);
+        }
+    }
+}
 
 class Member {
 public:
@@ -36,6 +59,19 @@ public:
         }
     }
 
+    /// A few sums are taken by every block, which all store the same bits. That saves a meeting.
+    template <class Body>
+    __device__ void each_sum_for_all(int count, const Body& body) {
+        const bool are_few = count <= threads / warp_size;
+        const int index = int(threadIdx.x / warp_size);
+        if (!are_few) {
+            each_sum(count, body);
+        } else if (index < count) {
+            body(index);
+        }
+        are_few ? __syncthreads() : meet();
+    }
+
     __device__ __forceinline__ void run(const Pass& pass) const {
         for (int tile = int(blockIdx.x); tile < pass.net.tile_count; tile += int(gridDim.x)) {
             pass.is_check ? run_tile<true>(pass, tile) : run_tile<false>(pass, tile);
@@ -49,6 +85,7 @@ private:
         const int first = tile * net.tile_nodes;
         const int end = min(first + net.tile_nodes, net.node_count);
         const int node = first + int(threadIdx.x) < end ? first + int(threadIdx.x) : -1;
+        prefetch_tile(pass, tile, node);
         Weight weight;
         if constexpr (IsCheck) {
             gather(weight, net.ends, tile, node, [&](int index) { return pass.weights_of_line(index); });
@@ -90,6 +127,7 @@ private:
         const int count = elements.starts[tile + 1] - first;
         int next = node >= 0 ? elements.term_starts[node] : 0;
         const int last = node >= 0 ? elements.term_starts[node + 1] : 0;
+        prefetch(elements.terms + next);
         for (int done = 0; done < count; done += round) {
             __syncthreads();
 #pragma unroll 1
@@ -136,9 +174,10 @@ public:
         : OnBackend(Cuda()), exchange_(backend_.allocate<Exchange>(1)),
           most_blocks_(backend_.largest_team(kernel(), threads, shared_bytes)) {}
 
-    /// A small net is bound by latency. Small tiles spread it over the GPU, and give a thread one element.
+    /// A small net is bound by latency. Small tiles spread it over the GPU, and give a thread one element. A
+    /// single tile needs no meeting of the blocks at all.
     [[nodiscard]] int tile_nodes(int node_count) const override {
-        int nodes = 64;
+        int nodes = node_count <= threads ? threads : 64;
         while (nodes < threads && node_count > nodes * most_blocks_) {
             nodes *= 2;
         }

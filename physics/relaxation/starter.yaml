@@ -4,19 +4,19 @@ title: A fabric cone under snow and wind
 physics: relaxation
 
 parameters:
-  rise: 3 m
+  rise: 2.5 m
 
 model:
   meshes:
     # Or your own: {file: roof.obj, unit: mm, up: y, weld: 1 mm}. Its groups become the sets roof.NAME.
-    roof: {type: tube, radii: [6 m, 1 m], height: = rise, divisions: [48, 12]}
+    roof: {type: tube, radii: [6 m, 1.5 m], height: = rise, divisions: [48, 12]}
   nodes:
-    slope: {near: [3.5 m, 0, = rise / 2]}
+    slope: {near: [3.75 m, 0, = rise / 2]}
   materials:
     pvc: {type: orthotropic, warp_stiffness: 800 kN/m, weft_stiffness: 500 kN/m, shear_stiffness: 30 kN/m,
           poisson_ratio: 0.3, mass_per_area: 1.1 kg/m^2}
   membranes:
-    fabric: {set: roof, material: pvc, warp: [= x, = y, 0], prestress: {warp: 3 kN/m, weft: 2 kN/m}}
+    fabric: {set: roof, material: pvc, warp: [= x, = y, 0], prestress: 2.5 kN/m}
   supports:
     eaves: {set: roof.bottom}
     mast: {set: roof.top}
@@ -25,7 +25,7 @@ model:
     snow: {type: snow, set: roof, value: 0.6 kPa}
     wind: {type: pressure, set: roof, value: = 500 + 80 * x}   # in Pa, along the outward normal
   stages:
-    shape: {type: form_finding, updates: 6}
+    shape: {type: form_finding, updates: 8}
     snow: {type: analysis, from: shape, loads: {dead: 1.35, snow: 1.5}, increments: 2}
     wind: {type: analysis, from: shape, loads: {dead: 1, wind: 1.5}}
 

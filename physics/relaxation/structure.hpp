@@ -7,6 +7,9 @@
 /// A checked model. Nodes and elements have the numbers that the outputs give them.
 namespace lockstep::relaxation {
 
+/// A shape with a greater residual is in doubt.
+inline constexpr double least_balance = 1e-3;
+
 /// Of cables or of struts.
 struct LineGroup {
     enum class Given : std::uint8_t { length, tension, force_density }; ///< what form finding keeps

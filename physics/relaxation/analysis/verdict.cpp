@@ -44,7 +44,6 @@ std::string label_of(const Structure& structure, const Solve& solve) {
 }
 
 std::string require_balance(const Snapshot& snapshot, const Motion& motion, double residual) {
-    constexpr double least_balance = 1e-3;
     constexpr const char* cure_for_rounding =
         "a stiffness that is far above the loads does this, so lower that of the stiffest parts";
     const double tolerance = snapshot.structure.settings.tolerance;
@@ -105,7 +104,12 @@ std::string pass_text(const FoundForm& found) {
 std::string stage_text(const Results& results) {
     const Vector load = vector_in(results, "load");
     const Vector reaction = vector_in(results, "reaction");
-    const double resolution = 1e-4 * std::max(norm(load), norm(reaction));
+    double scale = norm(load);
+    for (const auto& [name, value] : results) { // so that what is left of a balanced prestress shows as 0
+        scale = std::max(
+            scale, name.ends_with("_force") || name.find(".reaction.") != std::string::npos ? std::abs(value) : 0);
+    }
+    const double resolution = 1e-4 * scale;
     return fmt::format("{} iterations, load {}, reaction {}", results.at("iterations"),
                        vector_text(load, "N", resolution), vector_text(reaction, "N", resolution));
 }

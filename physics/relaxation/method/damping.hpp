@@ -6,6 +6,7 @@
 /// OpenMP region or one cooperative kernel. All its members take the same decisions from the same sums. A team has:
 /// - `run(pass)`, which goes over all tiles and stores the sums of the nodes;
 /// - `each_node(count, body)`, and `each_sum(count, body)` for a body that calls `same_sum`;
+/// - `each_sum_for_all(count, body)`, the same, after which every member sees what was stored;
 /// - `meet()`, after which each member sees what the others wrote, and `is_leader()`.
 namespace lockstep::relaxation {
 
@@ -60,7 +61,7 @@ LOCKSTEP_HOST_DEVICE void measure_sealed_air(Team& team, const Chambers& chamber
         }
     });
     team.meet();
-    team.each_sum(chambers.count, [&](int index) {
+    team.each_sum_for_all(chambers.count, [&](int index) {
         const SealedChamber chamber = chambers.sealed[index];
         const Enclosure enclosure =
             same_sum(chamber.patches, [&](int patch) { return chambers.enclosures[chamber.first_patch + patch]; });
@@ -68,7 +69,6 @@ LOCKSTEP_HOST_DEVICE void measure_sealed_air(Team& team, const Chambers& chamber
             chambers.air[index] = Air::sealed(chamber.gas, enclosure);
         }
     });
-    team.meet();
 }
 
 /// The peak was half an iteration ago.

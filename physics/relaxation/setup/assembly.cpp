@@ -248,6 +248,10 @@ void build(Structure& structure, Reading& reading) {
             step(assembly);
         }
     }
+    if (settings.tolerance > least_balance) {
+        reading.warn("model.solver.tolerance",
+                     "with so much out of balance, the shapes may be far from their equilibrium");
+    }
     warn_of_idle_parts(assembly);
     warn_of_coincident_nodes(assembly);
     warn_of_loose_parts(assembly);

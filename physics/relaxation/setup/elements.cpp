@@ -174,6 +174,7 @@ void add_bare_faces_in(Assembly& assembly, const SetNames& sets, const std::stri
 
 void list_used_nodes(Structure& structure) {
     structure.used_nodes.clear();
+    structure.used_nodes.reserve(2 * structure.lines.size() + 3 * structure.triangles.size());
     const auto list = [&](const auto& elements) {
         for (const auto& element : elements) {
             structure.used_nodes.insert(structure.used_nodes.end(), element.nodes.begin(), element.nodes.end());
@@ -212,6 +213,7 @@ void add_lines(Assembly& assembly) {
 
 void add_membranes(Assembly& assembly) {
     assembly.triangle_of.assign(assembly.geometry.faces.size(), -1);
+    assembly.structure.triangles.reserve(assembly.geometry.faces.size());
     assembly.for_each("membranes", assembly.settings.membranes,
                       [&](const auto& membrane, const std::string&) { add_membrane(assembly, membrane); });
     list_used_nodes(assembly.structure);

@@ -104,6 +104,7 @@ private:
 
     [[nodiscard]] Set set_of(const SurfaceMesh::Group& group) const {
         Set set{.nodes = {}, .edges = {}, .faces = {}, .doubt = group.doubt};
+        set.nodes.reserve(group.vertices.size() + 2 * group.edges.size() + 3 * group.polygons.size());
         for (const int vertex : group.vertices) {
             set.nodes.push_back(mesh_.vertices[vertex]);
         }
@@ -126,14 +127,19 @@ private:
         std::vector<int> originals = all_below(original_of_.size());
         std::erase_if(originals, [&](int polygon) { return original_of_[polygon] != polygon; });
         const auto polygon = [&](int index) { return mesh_.polygon(originals[index]); };
-        for (const Side& side : sides_of_polygons(int(originals.size()), geometry_.points.size(), polygon)) {
-            for (Set* set : {&edges, side.polygons == 1 ? &boundary : nullptr}) {
-                if (set != nullptr && side.nodes[0] != side.nodes[1]) {
-                    set->edges.push_back({side.nodes});
-                    set->nodes.insert(set->nodes.end(), side.nodes.begin(), side.nodes.end());
-                }
+        const std::vector<Side> sides = sides_of_polygons(int(originals.size()), geometry_.points.size(), polygon);
+        edges.edges.reserve(sides.size());
+        for (const Side& side : sides) {
+            if (side.nodes[0] == side.nodes[1]) { // a polygon names a corner twice
+                continue;
+            }
+            edges.edges.push_back({side.nodes});
+            if (side.polygons == 1) {
+                boundary.edges.push_back({side.nodes});
+                boundary.nodes.insert(boundary.nodes.end(), side.nodes.begin(), side.nodes.end());
             }
         }
+        edges.nodes = mesh_.corners;
         sort_distinct(edges.nodes);
         sort_distinct(boundary.nodes);
     }

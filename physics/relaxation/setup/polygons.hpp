@@ -39,9 +39,9 @@ std::vector<Side> sides_of_polygons(int count, std::size_t node_count, const Pol
     sides.reserve(higher.size() * 5 / 9);
     for (std::size_t lower = 0, next = 0; lower < node_count; ++lower) {
         std::sort(higher.data() + next, higher.data() + ends[lower]);
-        for (; next < ends[lower]; ++next) {
-            const std::array nodes{int(lower), higher[next] / 2};
-            Side& side = !sides.empty() && sides.back().nodes == nodes ? sides.back() : sides.emplace_back(Side{nodes});
+        for (const std::size_t first = next; next < ends[lower]; ++next) {
+            const bool is_new = next == first || higher[next] / 2 != higher[next - 1] / 2;
+            Side& side = is_new ? sides.emplace_back(Side{{int(lower), higher[next] / 2}}) : sides.back();
             ++side.polygons;
             side.balance += higher[next] % 2 == 1 ? 1 : -1;
         }
