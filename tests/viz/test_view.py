@@ -19,6 +19,7 @@ CASES = {
     "beams/passive_cavity_gap": ["time.steps=20", "model.analysis.from=0"],
     "heart/bundle_branch_block": ["model.geometry.spacing=2 mm", "time.end=300 ms", "measure=null"],
     "radio/mountain_valley": ["model.terrain.resolution=400 m"],
+    "relaxation/sail": ["parameters.cells=8"],
 }
 
 

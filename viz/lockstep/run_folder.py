@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lockstep import export
 from lockstep.arrays import Array, Result
@@ -91,6 +92,15 @@ class Run(Folder):
         """x, y and z of each point, where the fields lie on points."""
         places: Array = Field(self._stored, "/axes/fields/positions")[:]
         return places
+
+    @cached_property
+    def lines(self) -> NDArray[Any]:
+        """The two nodes of each, where the fields lie on a mesh. Its cells are these, and then the triangles."""
+        return np.asarray(Field(self._stored, "/axes/fields/lines"))
+
+    @cached_property
+    def triangles(self) -> NDArray[Any]:
+        return np.asarray(Field(self._stored, "/axes/fields/triangles"))
 
     def _tables(self, kind: str, group: str, only: str = "") -> Group[Table]:
         columns = columns_by_table([only + name for name in self._names(group + only)])

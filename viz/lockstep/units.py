@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 PREFIXES = {-5: "f", -4: "p", -3: "n", -2: "\u00b5", -1: "m", 0: "", 1: "k", 2: "M", 3: "G", 4: "T"}
-LARGEST_PREFIX = {"s": 0, "m": 1, **dict.fromkeys(("Hz", "V", "A", "F", "N", "Pa", "W", "J", "eV", "ohm"), 4)}
+LARGEST_PREFIX = {"s": 0, "m": 1, **dict.fromkeys(("Hz", "V", "A", "F", "N", "N/m", "Pa", "W", "J", "eV", "ohm"), 4)}
 
 
 class Scale(NamedTuple):

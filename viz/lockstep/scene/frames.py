@@ -29,7 +29,7 @@ class Frames:
         is_chart = chart.exists()
         self.has_time = not is_chart and self.summary.get("time_unit", "s") != ""
         self.source = simple.OpenDataFile(str(chart if is_chart else folder / "fields.pvd"))
-        self.times = [float(time) for time in np.atleast_1d(self.source.TimestepValues)] if self.has_time else []
+        self.times = [float(time) for time in np.atleast_1d(self.source.TimestepValues)] if not is_chart else []
         self.opening_time = self.times[-1] if self.times else 0.0
         first = self.data_at(self.times[0] if self.times else 0)
         self.is_on_cells = first.GetCellData().GetNumberOfArrays() > 0
@@ -125,6 +125,15 @@ class Frames:
         values = values[np.isfinite(values)] if np.isfinite(values).any() else np.zeros(1)
         low = float(values.min())
         return low, float(np.quantile(values[values > low], share)) if values.max() > low else low + (abs(low) or 1)
+
+    def corners_of_cells(self) -> tuple[list[float], list[float]]:
+        """The lowest and the highest, in the first frame and the last. Points that no cell has do not count."""
+        ends = []
+        for time in (self.times[0], self.times[-1]):
+            data = self.data_at(time)
+            points = vtk_to_numpy(data.GetPoints().GetData())[vtk_to_numpy(data.GetCells().GetConnectivityArray())]
+            ends += [points.min(axis=0), points.max(axis=0)]
+        return np.min(ends, axis=0).tolist(), np.max(ends, axis=0).tolist()
 
     def crop_to(self, name: str) -> None:
         """Keeps the part of a plane in which a field is anywhere other than zero, and a margin."""

@@ -107,14 +107,17 @@ class Stage(Frames):
         self.paint(heads, (0.85, 0.1, 0.1)).Ambient = 0.3
 
     def colour(
-        self, source: Any, name: str, limits: tuple[float, float], colours: Sequence[Sequence[float]] = ()
+        self, source: Any, name: str, limits: tuple[float, float], colours: Sequence[Sequence[float]] = (), component: str = ""
     ) -> Any:
-        """Shows a field in a readable unit, with its legend. The colours are evenly spaced, and by default viridis."""
+        """Shows a field in a readable unit, with its legend. The colours are evenly spaced, and by default viridis.
+
+        A vector is shown by its length, or by a component such as `_X`.
+        """
         scale = scale_for_range(*limits, self.units.get(name, ""))
         is_vector = (self.source.CellData if self.is_on_cells else self.source.PointData)[
             name
         ].GetNumberOfComponents() > 1
-        value = f'mag("{name}")' if is_vector else f'"{name}"'
+        value = f'"{name}"' if not is_vector else name + component if component else f'mag("{name}")'
         shown = label_of(name, scale) + " "
         display = configure(
             simple.Show(self.computed(source, shown, f"{value} * {scale.factor}"), self.view), Representation="Surface"
@@ -325,6 +328,42 @@ class Stage(Frames):
         )
         self.annotate()
         self.look_at([sum(ends) / 2 * factor for ends, factor in zip(self.bounds, (*stretch, 1))], 1.42, 1)
+
+    def show_cells(self, kind: str, name: str, colours: Sequence[Sequence[float]] = ()) -> Any:
+        """The cells of one kind by the first component of a field, on one scale for all frames that are results."""
+        cells = simple.ExtractCellsByType(Input=self.source, CellTypes=[kind])
+        if name not in self.fields:
+            return self.paint(cells, (0.6, 0.7, 0.8))
+        ranges = []
+        for time in (self.times[:-1] if self.summary["status"] == "failed" else self.times) or self.times:
+            ranges += self.data_at(time).GetCellData().GetArray(name).GetFiniteRange(0)
+        margin = 0.005 * max(map(abs, ranges)) or 1
+        return self.colour(cells, name, (min(ranges) - margin, max(ranges) + margin), colours, component="_X")
+
+    def show_structure(self, of_faces: str, of_lines: str) -> None:
+        """A mesh from the south-east and above, with a legend for each kind of cell that it has."""
+        self.open_view()
+        self.view.AxesGrid.Visibility, self.view.OrientationAxesVisibility = 0, 1
+        self.view.OrientationAxesLabelColor = INK
+        last = self.data_at(self.opening_time)
+        has_lines, has_faces = (last.GetCell(end).GetCellDimension() == dimension for end, dimension in ((0, 1), (last.GetNumberOfCells() - 1, 2)))
+        if has_faces:
+            configure(self.show_cells("Triangle", of_faces), Ambient=0.35, Diffuse=0.7)
+        if has_lines:
+            lines = self.show_cells("Line", of_lines, ((0.1, 0.1, 0.45), (0.75, 0.2, 0.45), (1.0, 0.65, 0.1)))
+            configure(lines, LineWidth=6 if has_faces or last.GetNumberOfCells() < 2000 else 1.5, Ambient=1, Diffuse=0)
+            if has_faces and of_lines in self.fields:
+                simple.GetScalarBar(lines.LookupTable, self.view).Position = [0.02, 0.27]
+        self.annotate()
+        label = simple.AnnotateGlobalData(Input=self.source, SelectArrays="label", Prefix="", Format="%s")
+        self.write(label, "Lower Right Corner", 26)
+        self.look_round(*self.corners_of_cells())
+
+    def look_round(self, low: Sequence[float], high: Sequence[float]) -> None:
+        centre, size = [(a + b) / 2 for a, b in zip(low, high)], math.dist(low, high)
+        eye = [middle + 3 * size * part for middle, part in zip(centre, (0.37, -0.79, 0.5))]
+        configure(self.view, CameraParallelProjection=1, CameraParallelScale=0.42 * size, CameraViewUp=[0, 0, 1])
+        configure(self.view, CameraFocalPoint=centre, CameraPosition=eye, CenterOfRotation=centre)
 
     def go_to(self, time: float) -> None:
         animation = simple.GetAnimationScene()
