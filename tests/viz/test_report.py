@@ -113,6 +113,8 @@ def test_the_report_of_a_sweep_plots_each_result_against_its_key(lockstep):
         ("waves/synolakis_runup", ["time.steps=3"], "The surface over the bed"),
         ("waves/lake_at_rest", ["time.steps=3", "output.fields.names=[velocity]"], "velocity."),
         ("waves/lake_at_rest", ["time.steps=3", "output.fields=none"], "Results"),
+        ("relaxation/sail", ["parameters.cells=6"], "What is wrinkled or slack in snow"),
+        ("relaxation/snap_through", ["output.fields.names=[]"], "The reaction that changes most in push"),
     ],
 )
 def test_each_kind_of_run_has_its_picture(lockstep, root, case, settings, caption):

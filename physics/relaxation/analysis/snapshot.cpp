@@ -40,8 +40,12 @@ Snapshot::Snapshot(const Structure& of, const LoadCase& under, const State& at)
     net_.fabrics = load_case.fabrics.data();
     net_.chambers.air = air_.data();
 
-    for (const Vector& load : forces_) {
+    const auto add_load = [&](const Vector& load) {
         load_ = load_ + load;
+        size_of_loads_ += norm(load);
+    };
+    for (const Vector& load : forces_) {
+        add_load(load);
     }
     forces_.resize(state.positions.size());
     const auto add = [&](const auto& nodes, const auto& forces) {
@@ -56,7 +60,7 @@ Snapshot::Snapshot(const Structure& of, const LoadCase& under, const State& at)
         const Corners& corners = structure.triangles[index];
         add(corners.nodes, pass_.forces_of_triangle(index));
         const double pressure = load_case.loadings[index].pressure + air_[corners.chamber].pressure;
-        load_ = multiply_add(pressure, sides_of(state.positions.data(), corners.nodes).area(), load_);
+        add_load(pressure * sides_of(state.positions.data(), corners.nodes).area());
     }
 }
 

@@ -40,6 +40,7 @@ public:
     [[nodiscard]] Vector reaction(int node) const { return Vector() - structure.held[node].held_part(forces_[node]); }
 
     [[nodiscard]] Vector total_load() const { return load_; }
+    [[nodiscard]] double size_of_loads() const { return size_of_loads_; }
     [[nodiscard]] double pressure(std::size_t chamber) const { return air_[chamber + 1].pressure; }
     [[nodiscard]] double volume(std::size_t chamber) const { return volumes_[chamber]; }
 
@@ -62,6 +63,7 @@ private:
     std::vector<double> volumes_;
     std::vector<Vector> forces_; ///< out of balance, on held components too
     Vector load_;
+    double size_of_loads_ = 0; ///< the sum of their lengths
 };
 
 } // namespace lockstep::relaxation

@@ -83,6 +83,15 @@ std::vector<std::string> doubts_about_stage(const Snapshot& snapshot, const std:
                         100 * (of_membranes ? found->prestress_error : found->tension_error)));
     }
     const Structure& structure = snapshot.structure;
+    double out_of_balance = 0;
+    for (const int node : structure.used_nodes) {
+        out_of_balance += norm(snapshot.residual(node));
+    }
+    if (snapshot.load_case.is_loaded && out_of_balance > 0.01 * snapshot.size_of_loads()) {
+        doubts.push_back(fmt::format("the loads are so small beside the prestress that {:.0f} % of them is out of "
+                                     "balance; for their effect, lower solver.tolerance",
+                                     100 * out_of_balance / snapshot.size_of_loads()));
+    }
     for (std::size_t chamber = 0; chamber < structure.chambers.size(); ++chamber) {
         if (snapshot.volume(chamber) < -1e-9 * std::pow(structure.box.longest_side(), 3)) {
             doubts.push_back(fmt::format("the chamber {} has a volume below zero: its walls have passed through each "

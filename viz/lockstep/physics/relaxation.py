@@ -70,7 +70,9 @@ def shape_picture(shape: Shape) -> Picture:
     view = View(shape.extent, 0, 0) if is_plane else View(shape.extent)
     stresses, forces = shape.values("principal_stress"), shape.values("force", of_lines=True)
     if stresses is not None:
-        view.add_faces(shape.corners, coloured(view, stresses[:, 0], "greatest stress", "N/m", colormaps["viridis"], "right"))
+        view.add_faces(
+            shape.corners, coloured(view, stresses[:, 0], "greatest stress", "N/m", colormaps["viridis"], "right")
+        )
     elif len(shape.corners):
         view.add_faces(shape.corners, to_rgba_array([STATES["taut"]]).repeat(len(shape.corners), axis=0))
     if len(shape.ends):
@@ -92,7 +94,9 @@ def state_pictures(shape: Shape) -> Iterator[Picture]:
     if of_faces is not None:
         view.add_faces(shape.corners, colours[of_faces])
         if (directions := shape.values("principal_direction")) is not None and (of_faces == 1).any():
-            wrinkled = np.random.default_rng(1).permutation(np.flatnonzero((of_faces == 1) & view.sees(shape.corners)))[:500]
+            wrinkled = np.random.default_rng(1).permutation(np.flatnonzero((of_faces == 1) & view.sees(shape.corners)))[
+                :500
+            ]
             centres, along = shape.corners[wrinkled].mean(axis=1), 0.012 * spans.max() * directions[wrinkled]
             view.add_lines(np.stack([centres - along, centres + along], axis=1), "#5c3d00", 0.5)
     if of_lines is not None:

@@ -112,7 +112,9 @@ def line_figure(name: str, lines: Sequence[Line], is_wide: bool = False, legend_
     """Rates, chances and errors that span decades get a logarithmic axis."""
     figure, axes = figures.new_figure(is_wide)
     all_values = np.concatenate([np.asarray(line.values, float) for line in lines])
-    if name.endswith(("rate", "lifetime", "flux.probability", "residual", "prestress_error", "movement")) and spans_decades(all_values):
+    if name.endswith(
+        ("rate", "lifetime", "flux.probability", "residual", "prestress_error", "movement")
+    ) and spans_decades(all_values):
         low, high = figures.finite_range(all_values[all_values > 0])
         axes.set_yscale("log", nonpositive="mask")
     factors = set_abscissa(axes, lines), figures.label_axis(axes.yaxis, name, lines[0].values.unit, all_values)

@@ -46,7 +46,9 @@ def parse_options() -> argparse.Namespace:
         prog="pvpython view.py", description="Shows this run, or saves a picture or a film of it."
     )
     parser.add_argument("--screenshot", type=Path, metavar="FILE", help="a .png, .jpg or .tif")
-    parser.add_argument("--time", type=float, metavar="SECONDS", help="of the screenshot; for a structure, the number of a stage")
+    parser.add_argument(
+        "--time", type=float, metavar="SECONDS", help="of the screenshot; for a structure, the number of a stage"
+    )
     parser.add_argument(
         "--movie", type=Path, metavar="FILE", help="an .avi or .ogv; with ffmpeg also .mp4, .webm or .gif"
     )

@@ -107,7 +107,12 @@ class Stage(Frames):
         self.paint(heads, (0.85, 0.1, 0.1)).Ambient = 0.3
 
     def colour(
-        self, source: Any, name: str, limits: tuple[float, float], colours: Sequence[Sequence[float]] = (), component: str = ""
+        self,
+        source: Any,
+        name: str,
+        limits: tuple[float, float],
+        colours: Sequence[Sequence[float]] = (),
+        component: str = "",
     ) -> Any:
         """Shows a field in a readable unit, with its legend. The colours are evenly spaced, and by default viridis.
 
@@ -346,7 +351,10 @@ class Stage(Frames):
         self.view.AxesGrid.Visibility, self.view.OrientationAxesVisibility = 0, 1
         self.view.OrientationAxesLabelColor = INK
         last = self.data_at(self.opening_time)
-        has_lines, has_faces = (last.GetCell(end).GetCellDimension() == dimension for end, dimension in ((0, 1), (last.GetNumberOfCells() - 1, 2)))
+        has_lines, has_faces = (
+            last.GetCell(end).GetCellDimension() == dimension
+            for end, dimension in ((0, 1), (last.GetNumberOfCells() - 1, 2))
+        )
         if has_faces:
             configure(self.show_cells("Triangle", of_faces), Ambient=0.35, Diffuse=0.7)
         if has_lines:
