@@ -14,15 +14,24 @@ namespace lockstep {
 inline constexpr int strands = 32;
 
 /// Adds up `term(index)` for each index below `count`. Strand k takes the terms k, k + 32 and so on, in order, and then
-/// the second half of the strands is added to the first until one is left. On the GPU all lanes get the result.
-template <class Term>
+/// the second half of the strands is added to the first until one is left. On the GPU all lanes get the result,
+/// and each asks for `AtOnce` terms before it waits for any.
+template <int AtOnce = 1, class Term>
 LOCKSTEP_HOST_DEVICE auto same_sum(int count, const Term& term) {
     using Value = decltype(term(0));
 #ifdef __CUDA_ARCH__
     Value sum{};
-#pragma unroll 4
-    for (int index = int(threadIdx.x % strands); index < count; index += strands) {
-        sum = sum + term(index);
+#pragma unroll 1
+    for (int first = int(threadIdx.x % strands); first < count; first += AtOnce * strands) {
+        std::array<Value, AtOnce> terms;
+#pragma unroll
+        for (int next = 0; next < AtOnce; ++next) {
+            terms[next] = first + next * strands < count ? term(first + next * strands) : Value{};
+        }
+#pragma unroll
+        for (const Value& value : terms) {
+            sum = sum + value;
+        }
     }
 #pragma unroll
     for (int half = strands / 2; half > 0; half /= 2) {

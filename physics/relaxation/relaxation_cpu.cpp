@@ -58,9 +58,6 @@ private:
                 batch_.add_weights(weights_);
             }
         }
-        for (int node = first; pass.is_check && node < end; ++node) {
-            pass.rebuild_mass(node, weights_[node]);
-        }
         for (int start = first; start < end; start += strands) {
             const int count = std::min(strands, end - start);
             if (pass.is_check) {
@@ -68,8 +65,9 @@ private:
                     return pass.move_and_measure(start + index, forces_[start + index], weights_[start + index]);
                 });
             } else {
-                net.powers[pass.turn][start / strands] =
-                    same_sum(count, [&](int index) { return pass.move(start + index, forces_[start + index]); });
+                net.powers[pass.turn][start / strands] = same_sum(count, [&](int index) {
+                    return pass.move(start + index, pass.state_of(start + index), forces_[start + index]);
+                });
             }
         }
     }

@@ -10,6 +10,9 @@ namespace {
 constexpr int threads = 256;
 constexpr int blocks_of_multiprocessor = 2; // with more, the registers spill
 
+/// So many places of a node's terms are read before the elements are worked out, so that nothing waits for them.
+constexpr int usual_terms = 8;
+
 /// The forces of the triangles of a usual tile. One with more, as round a hub, takes several rounds.
 constexpr int shared_bytes = 672 * 3 * sizeof(Vector);
 
@@ -18,14 +21,8 @@ __device__ __forceinline__ void prefetch(const void* address) {
 }
 
 /// A thread would wait for these one after the other. Its first triangle it asks for at once anyway.
-__device__ __forceinline__ void prefetch_tile(const Pass& pass, int tile, int node) {
+__device__ __forceinline__ void prefetch_triangles(const Net& net, int tile) {
     constexpr int triangles_in_sector = 4;
-    const Net& net = pass.net;
-    if (node >= 0) {
-        prefetch(net.inertia + node);
-        prefetch(net.velocities[pass.copy] + node);
-        prefetch(pass.positions() + node);
-    }
     const int triangle = net.corners.starts[tile] + threads + triangles_in_sector * int(threadIdx.x);
     if (triangle < net.corners.starts[tile + 1]) {
         prefetch(net.corners.nodes + triangle);
@@ -85,14 +82,14 @@ private:
         const int first = tile * net.tile_nodes;
         const int end = min(first + net.tile_nodes, net.node_count);
         const int node = first + int(threadIdx.x) < end ? first + int(threadIdx.x) : -1;
-        prefetch_tile(pass, tile, node);
+        if (net.tile_count > int(gridDim.x)) { // a smaller net stays in the cache
+            prefetch_triangles(net, tile);
+        }
+        const NodeState state = !IsCheck && node >= 0 ? pass.state_of(node) : NodeState();
         Weight weight;
         if constexpr (IsCheck) {
             gather(weight, net.ends, tile, node, [&](int index) { return pass.weights_of_line(index); });
             gather(weight, net.corners, tile, node, [&](int index) { return pass.weights_of_triangle(index); });
-            if (node >= 0) {
-                pass.rebuild_mass(node, weight);
-            }
         }
         Vector force;
         gather(force, net.ends, tile, node, [&](int index) { return pass.forces_of_line(index); });
@@ -109,7 +106,7 @@ private:
             if constexpr (IsCheck) {
                 store(net.totals[pass.turn], [&](int) { return pass.move_and_measure(node, force, weight); });
             } else {
-                store(net.powers[pass.turn], [&](int) { return pass.move(node, force); });
+                store(net.powers[pass.turn], [&](int) { return pass.move(node, state, force); });
             }
         }
     }
@@ -127,7 +124,11 @@ private:
         const int count = elements.starts[tile + 1] - first;
         int next = node >= 0 ? elements.term_starts[node] : 0;
         const int last = node >= 0 ? elements.term_starts[node + 1] : 0;
-        prefetch(elements.terms + next);
+        std::array<int, usual_terms> places;
+#pragma unroll
+        for (int index = 0; index < usual_terms; ++index) {
+            places[index] = count <= round && next + index < last ? elements.terms[next + index] : -1;
+        }
         for (int done = 0; done < count; done += round) {
             __syncthreads();
 #pragma unroll 1
@@ -139,6 +140,13 @@ private:
                 }
             }
             __syncthreads();
+#pragma unroll
+            for (const int place : places) {
+                if (place >= 0) {
+                    sum = sum + terms[place];
+                    ++next;
+                }
+            }
             for (; next < last; ++next) {
                 const int place = elements.terms[next] - done * Nodes::count;
                 if (place >= round * Nodes::count) {

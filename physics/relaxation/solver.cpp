@@ -109,10 +109,10 @@ void Solver::put_chambers() {
     for (const Chamber& chamber : structure_.chambers) {
         const int count = is_ever_sealed(sealed_.size() - 1) ? int(chamber.triangles.size()) : 0;
         const int size = strands * std::max(1, int(std::sqrt(count)) / (2 * strands));
-        sealed_.push_back({0, tiles_.places[chamber.origin], int(patches.size()), maths::parts_to_cover(count, size)});
+        sealed_.push_back({0, int(patches.size()), maths::parts_to_cover(count, size)});
         for (int index = 0; index < count; ++index) {
             if (index % size == 0) {
-                patches.push_back({int(sealed_.size()) - 1, int(faces.size()), std::min(size, count - index)});
+                patches.push_back({tiles_.places[chamber.origin], int(faces.size()), std::min(size, count - index)});
             }
             faces.push_back(tiles_.placed(structure_.triangles[chamber.triangles[index]].nodes));
         }

@@ -32,11 +32,12 @@ inline int room_for_sums(int count) {
 template <class Team, class T>
 LOCKSTEP_HOST_DEVICE T total_of(Team& team, T* sums, int count) {
     constexpr int fold = 256;
+    constexpr int at_once = sizeof(T) == sizeof(double) ? 16 : 4;
     for (team.meet(); count > 2 * fold; team.meet()) {
         T* const folded = sums + count;
         team.each_sum(maths::parts_to_cover(count, fold), [&](int part) {
-            const T sum =
-                same_sum(maths::min(fold, count - part * fold), [&](int index) { return sums[part * fold + index]; });
+            const T sum = same_sum<at_once>(maths::min(fold, count - part * fold),
+                                            [&](int index) { return sums[part * fold + index]; });
             if (stores_sum()) {
                 folded[part] = sum;
             }
@@ -44,17 +45,16 @@ LOCKSTEP_HOST_DEVICE T total_of(Team& team, T* sums, int count) {
         sums = folded;
         count = maths::parts_to_cover(count, fold);
     }
-    return same_sum(count, [&](int index) { return sums[index]; });
+    return same_sum<at_once>(count, [&](int index) { return sums[index]; });
 }
 
 template <class Team>
 LOCKSTEP_HOST_DEVICE void measure_sealed_air(Team& team, const Chambers& chambers, const Vector* positions) {
     team.each_sum(chambers.patch_count, [&](int index) {
         const Patch patch = chambers.patches[index];
-        const SealedChamber chamber = chambers.sealed[patch.chamber];
-        const Enclosure enclosure = same_sum(chamber.gas > 0 ? patch.count : 0, [&](int face) {
+        const Enclosure enclosure = same_sum<2>(patch.count, [&](int face) {
             const std::array<int, 3> nodes = chambers.faces[patch.first + face];
-            return Enclosure::of(positions[nodes[0]] - positions[chamber.origin], sides_of(positions, nodes));
+            return Enclosure::of(positions[nodes[0]] - positions[patch.origin], sides_of(positions, nodes));
         });
         if (stores_sum()) {
             chambers.enclosures[index] = enclosure;
@@ -64,7 +64,7 @@ LOCKSTEP_HOST_DEVICE void measure_sealed_air(Team& team, const Chambers& chamber
     team.each_sum_for_all(chambers.count, [&](int index) {
         const SealedChamber chamber = chambers.sealed[index];
         const Enclosure enclosure =
-            same_sum(chamber.patches, [&](int patch) { return chambers.enclosures[chamber.first_patch + patch]; });
+            same_sum<10>(chamber.patches, [&](int patch) { return chambers.enclosures[chamber.first_patch + patch]; });
         if (stores_sum() && chamber.gas > 0) {
             chambers.air[index] = Air::sealed(chamber.gas, enclosure);
         }

@@ -61,14 +61,13 @@ struct Tiled {
 
 /// Some faces of a chamber, which are summed together.
 struct Patch {
-    int chamber = 0;
+    int origin = 0; ///< the node from which the chamber's volume is measured
     int first = 0;
     int count = 0;
 };
 
 struct SealedChamber {
     double gas = 0; ///< 0 if it is not sealed
-    int origin = 0; ///< the node from which its volume is measured
     int first_patch = 0;
     int patches = 0;
 };

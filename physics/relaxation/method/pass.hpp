@@ -4,6 +4,13 @@
 
 namespace lockstep::relaxation {
 
+struct NodeState {
+    Inertia inertia;
+    RoughVector velocity;
+    Vector position;
+    Vector dead_load;
+};
+
 /// One iteration at an element or a node. A back end adds up the terms of a node from zero: first those of its lines,
 /// then those of its triangles, each in their order. The node then moves on trust, into the other copy of the state.
 /// Copies from memory are not `const`, since GCC would then keep them on the stack.
@@ -53,39 +60,35 @@ struct Pass {
         return with_triangle(index, [](const auto&... state) { return triangle_weights(state...); });
     }
 
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE Vector dead_load(int node) const {
-        return net.dead_loads != nullptr ? net.dead_loads[node] : Vector();
-    }
-
-    LOCKSTEP_HOST_DEVICE void rebuild_mass(int node, const Weight& weight) const {
-        Inertia& inertia = net.inertia[node];
-        inertia.inverse_mass = inverse_mass(weight, inertia.held);
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE NodeState state_of(int node) const {
+        return {net.inertia[node], net.velocities[copy][node], positions()[node],
+                net.dead_loads != nullptr ? net.dead_loads[node] : Vector()};
     }
 
     /// Returns the power of the force on the node before it moved.
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE double move(int node, const Vector& of_elements) const {
-        Inertia inertia = net.inertia[node];
-        RoughVector before = net.velocities[copy][node];
-        Vector position = positions()[node];
-        const Vector force = of_elements + dead_load(node);
-        RoughVector velocity = multiply_add(is_first ? 0.5F : 1.0F, inertia.inverse_mass * force.as<float>(), before);
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE double move(int node, const NodeState& state, const Vector& of_elements) const {
+        const Inertia& inertia = state.inertia;
+        const Vector force = of_elements + state.dead_load;
+        RoughVector velocity =
+            multiply_add(is_first ? 0.5F : 1.0F, inertia.inverse_mass * force.as<float>(), state.velocity);
         if (dot(velocity, velocity) > maths::square(inertia.longest_move)) {
             velocity = (inertia.longest_move / norm(velocity.as<double>()) * velocity.as<double>()).as<float>();
         }
         net.velocities[1 - copy][node] = velocity;
-        net.positions[1 - copy][node] = position + velocity.as<double>();
-        return dot(force, before.as<double>());
+        net.positions[1 - copy][node] = state.position + velocity.as<double>();
+        return dot(force, state.velocity.as<double>());
     }
 
-    /// The same in a check.
+    /// The same in a check, with its mass rebuilt.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Totals move_and_measure(int node, const Vector& of_elements,
                                                                const Weight& weight) const {
-        const Held held = net.inertia[node].held;
-        const Vector load = dead_load(node);
-        const Vector force = of_elements + load;
-        return {move(node, of_elements),
+        NodeState state = state_of(node);
+        const Held& held = state.inertia.held;
+        net.inertia[node].inverse_mass = state.inertia.inverse_mass = inverse_mass(weight, held);
+        const Vector force = of_elements + state.dead_load;
+        return {move(node, state, of_elements),
                 norm(held.free_part(force)),
-                norm(load) + weight.pressure_force,
+                norm(state.dead_load) + weight.pressure_force,
                 norm(held.held_part(force)),
                 weight.elastic,
                 weight.largest_force};
