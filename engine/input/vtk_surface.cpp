@@ -48,7 +48,8 @@ std::string group_of(const fs::path& file, const vtk_file::FoundArray& found, vt
         refuse_file(file, fmt::format("the array {} has {} for cell {}, but a group needs a whole number",
                                       in_quotes(found.name()), value, cell));
     }
-    return std::to_string(std::int64_t(value));
+    // In Gmsh's array a minus sign marks a part of the group that runs the other way.
+    return std::to_string(std::int64_t(found.name() == "CellEntityIds" && value < -1 ? -value : value));
 }
 
 } // namespace

@@ -12,7 +12,8 @@ namespace lockstep {
 /// Goes through a text file by the lines that are not blank. Its errors name the line.
 class WordLines {
 public:
-    explicit WordLines(const std::filesystem::path& file) : file_(file), text_(with_plain_signs(read_text(file))) {}
+    explicit WordLines(const std::filesystem::path& file)
+        : file_(file), text_(with_plain_signs(as_utf8(read_text(file)))) {}
 
     /// Goes to the next line, and says whether there is one.
     bool advance() {

@@ -18,15 +18,16 @@
 namespace lockstep {
 namespace {
 
-std::string from_utf16(std::string bytes, const std::filesystem::path& file) {
-    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", "UTF-16"), iconv_close);
-    std::string text(2 * bytes.size(), '\0');
+/// Nothing if the bytes are not in that encoding.
+std::optional<std::string> decoded(std::string bytes, const char* encoding) {
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", encoding), iconv_close);
+    std::string text(3 * bytes.size(), '\0');
     char* in = bytes.data();
     char* out = text.data();
     std::size_t in_left = bytes.size();
     std::size_t out_left = text.size();
     if (iconv(converter.get(), &in, &in_left, &out, &out_left) == std::size_t(-1)) {
-        throw InputError(fmt::format("{}: the UTF-16 text is damaged; save it as UTF-8", file.string()));
+        return std::nullopt;
     }
     text.resize(text.size() - out_left);
     return text;
@@ -63,7 +64,11 @@ std::string read_text(const std::filesystem::path& file) {
     contents << stream.rdbuf();
     std::string text = std::move(contents).str();
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        text = from_utf16(std::move(text), file);
+        std::optional<std::string> converted = decoded(std::move(text), "UTF-16");
+        if (!converted) {
+            throw InputError(fmt::format("{}: the UTF-16 text is damaged; save it as UTF-8", file.string()));
+        }
+        text = std::move(*converted);
     }
     if (text.starts_with("\xEF\xBB\xBF")) {
         text.erase(0, 3);
@@ -72,6 +77,11 @@ std::string read_text(const std::filesystem::path& file) {
         throw InputError(fmt::format("{}: this is not a text file in UTF-8", file.string()));
     }
     return replaced(replaced(std::move(text), "\r\n", "\n"), "\r", "\n");
+}
+
+std::string as_utf8(std::string text) {
+    const bool is_ascii = std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; });
+    return is_ascii || decoded(text, "UTF-8") ? std::move(text) : decoded(text, "WINDOWS-1252").value_or(text);
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

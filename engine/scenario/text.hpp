@@ -11,6 +11,9 @@ namespace lockstep {
 /// A text file as UTF-8 with plain line feeds and no byte-order mark. UTF-16 is known by its mark.
 std::string read_text(const std::filesystem::path& file);
 
+/// A text that is not in UTF-8 is taken to be in Windows-1252.
+std::string as_utf8(std::string text);
+
 std::vector<std::string_view> split(std::string_view text, char separator);
 
 /// The runs of characters between spaces and tabs.

@@ -181,6 +181,7 @@ private:
         }
         if (found && is_last_part()) {
             state_.reference = std::move(found->reference);
+            found->load_error = change_of_dead_loads(structure_, solve_, state_, load_case_);
             make_elastic(structure_, state_.reference, load_case_);
             record(Snapshot(structure_, load_case_, state_), found, sink);
         }

@@ -63,7 +63,8 @@ void set_triangles(const Structure& structure, const Reference& reference, bool 
     load_case.loadings.resize(count);
     Cpu(structure.run.threads).for_each_task(maths::parts_to_cover(count, chunk), [&](int task, int /*worker*/) {
         for (int triangle = task * chunk; triangle < std::min(count, (task + 1) * chunk); ++triangle) {
-            GradientColumns::set(load_case.gradient_values.data(), count, triangle, gradients_of(structure, triangle, reference.positions));
+            GradientColumns::set(load_case.gradient_values.data(), count, triangle,
+                                 gradients_of(structure, triangle, reference.positions));
             load_case.loadings[triangle].prestress =
                 finds_form || reference.prestresses.empty()
                     ? structure.membranes[structure.triangles[triangle].fabric].prestress
@@ -195,6 +196,19 @@ LoadCase load_case_of(const Structure& structure, const Solve& solve, const Stat
     }
     load_case.is_loaded = has_any_force(load_case);
     return load_case;
+}
+
+double change_of_dead_loads(const Structure& structure, const Solve& solve, const State& state,
+                            const LoadCase& before) {
+    const std::vector<Vector> now =
+        before.dead_loads.empty() ? before.dead_loads : load_case_of(structure, solve, state).dead_loads;
+    double change = 0;
+    double size = 0;
+    for (std::size_t node = 0; node < now.size(); ++node) {
+        change += norm(now[node] - before.dead_loads[node]);
+        size += norm(before.dead_loads[node]);
+    }
+    return size > 0 ? change / size : 0;
 }
 
 void make_elastic(const Structure& structure, const Reference& reference, LoadCase& load_case) {

@@ -49,6 +49,9 @@ void begin(const Structure& structure, const Solve& solve, State& state);
 
 LoadCase load_case_of(const Structure& structure, const Solve& solve, const State& state);
 
+/// How far the dead loads on the state's reference are from those of a case, as a share of the latter.
+double change_of_dead_loads(const Structure& structure, const Solve& solve, const State& state, const LoadCase& before);
+
 /// Makes the elements of a case elastic, on this reference. Its loads stay.
 void make_elastic(const Structure& structure, const Reference& reference, LoadCase& load_case);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/box.hpp"
 #include "engine/model/problem.hpp"
 #include "physics/relaxation/method/net.hpp"
 #include "physics/relaxation/settings.hpp"
@@ -54,18 +55,6 @@ struct Stage {
     int from = -1;                                ///< an earlier stage, or -1 for the input
     std::vector<double> factors;                  ///< of each load
     std::vector<std::optional<double>> pressures; ///< of each chamber; none if it is sealed
-};
-
-struct Box {
-    Vector low{maths::infinity, maths::infinity, maths::infinity};
-    Vector high = -low;
-
-    void take(const Vector& point) {
-        low = {std::min(low.x, point.x), std::min(low.y, point.y), std::min(low.z, point.z)};
-        high = {std::max(high.x, point.x), std::max(high.y, point.y), std::max(high.z, point.z)};
-    }
-
-    [[nodiscard]] double longest_side() const { return maths::max(high.x - low.x, high.y - low.y, high.z - low.z); }
 };
 
 struct Structure {

@@ -192,6 +192,25 @@ def test_a_bad_file_is_refused_with_its_line(lockstep, name, text, message):
     assert message in sheet(lockstep, from_file(lockstep, name, text), status=2)
 
 
+@needs_gmsh
+def test_a_group_in_gmshs_vtk_has_its_reversed_curves_too(lockstep):
+    gmsh(lockstep, "-format", "vtk", script=PLATE.replace('rim", 1) = {1, 2, 3, 4}', 'rim", 3) = {1, -2, 3, 4}'))
+    mesh = from_file(lockstep, "plate.vtk", unit="mm", groups="CellEntityIds")
+    assert answers(lockstep, mesh, "supports.rim.set=sheet.3") == pytest.approx(answers(lockstep), rel=1e-8)
+
+
+def test_a_name_in_windows_1252_is_found(lockstep):
+    (lockstep.folder / "a.obj").write_bytes((SQUARE + "g Süd\nf 1 2 3 4\n").encode("cp1252"))
+    sheet(lockstep, from_file(lockstep, "a.obj"), "membranes.cloth.set=sheet.Süd")
+    assert results(lockstep)["membranes.cloth.area"] == 1
+
+
+def test_a_table_of_edges_with_other_headings_is_refused(lockstep):
+    (lockstep.folder / "n.csv").write_text("id,x [m],y [m],z [m]\n1,0,0,0\n2,1,0,0\n")
+    (lockstep.folder / "e.csv").write_text("from,to\n1,2\n")
+    assert "e.csv" in sheet(lockstep, "meshes.sheet={type: tables, nodes: n.csv, edges: e.csv}", status=2)
+
+
 def test_gmsh_may_lack_its_last_line(lockstep):
     sheet(lockstep, from_file(lockstep, "a.msh", HEADER + "1\n1 2 0 2 4 9"))
     assert results(lockstep)["membranes.cloth.area"] == 0.5

@@ -62,6 +62,7 @@ def test_check_refuses(lockstep, settings, message):
     ("faces", "message"),
     [
         ("f 1 2 3\nf 1 4 3\n", "meet at [0.5, 0.5, 0] m have opposed normals"),
+        ("v 0.5 0.5 0\n" + "".join(f"f {a} {a % 4 + 1} 5\nf 5 {a % 4 + 1} {a}\n" for a in range(1, 5)), "come twice"),
         ("v 2 0 0\nf 1 2 5\n", "at [1, 0, 0] m has zero area"),
     ],
 )
@@ -135,6 +136,31 @@ def test_a_stage_that_fails_gives_no_result_but_its_last_shape(lockstep):
     assert shapes == ["blown.failed.obj", "calm.obj", "calm_lines.csv", "calm_reactions.csv"]
     sheet(lockstep)
     assert "blown.failed.obj" not in lockstep.files("out")
+
+
+def chain(lockstep, *settings, status=0):
+    """A cable of 10 m between two supports, in the place of the sheet."""
+    nodes = "nodes={a: {at: [0, 0, 0]}, b: {at: [5 m, 0, 0]}, c: {at: [5.1 m, 0, 0]}, d: {at: [10 m, 0, 0]}}"
+    cables = "cables={c: {between: [[a, b], [c, d]], material: wire}}"
+    link = "struts={link: {between: [[b, c]], material: wire}}"
+    bare = ["meshes=null", "membranes=null", "supports={ends: {set: [a, d]}}"]
+    return sheet(lockstep, *bare, nodes, cables, link, *settings, status=status)
+
+
+def test_a_stop_at_rounding_that_leaves_strain_fails_though_there_is_no_load(lockstep):
+    rigid = ["materials.rigid={type: line, axial_stiffness: 1e16 N}", "struts.link.material=rigid"]
+    pull = "loads.wind={type: move, set: d, by: [10 mm, 0, 0]}"
+    assert "rounding hides" in chain(lockstep, *rigid, pull, status=3)
+
+
+def test_a_form_whose_weight_has_changed_warns(lockstep):
+    heavy = ["materials.wire.mass_per_length=5 kg/m", "loads.wind={type: self_weight}", "cables.c.force_density=30 N/m"]
+    assert "make more updates" in chain(lockstep, *heavy, "stages.blown.type=form_finding")
+
+
+def test_a_strut_that_is_pushed_through_itself_warns(lockstep):
+    push = ["supports.ends.set=[a, c, d]", "supports.b={set: b, fix: yz}"]
+    assert "through itself" in chain(lockstep, *push, "loads.wind={type: point, set: b, force: [3 MN, 0, 0]}")
 
 
 def test_a_catenoid_that_is_too_tall_fails(lockstep, root):

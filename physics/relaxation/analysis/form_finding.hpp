@@ -10,6 +10,7 @@ struct FoundForm {
     double prestress_error = 0; ///< NaN with no membranes
     double tension_error = 0;   ///< the largest share by which a cable misses its given tension
     double movement = 0;        ///< the largest along the normal or, of a node with no faces, in any direction
+    double load_error = 0;      ///< after the last pass: the share by which the dead loads differ on the form
 };
 
 /// Throws an InputError if an element has collapsed.

@@ -29,6 +29,39 @@ std::string cure_for_no_number(const Snapshot& snapshot) {
     return "check the sizes of the loads and the stiffnesses";
 }
 
+/// A force with no elasticity behind it, as in form finding, counts as an infinite strain.
+double largest_strain(const Snapshot& snapshot) {
+    double largest = 0;
+    const auto take = [&](double force, double stiffness) {
+        largest = force == 0 ? largest : std::max(largest, std::abs(force) / stiffness);
+    };
+    for (int index = 0; index < std::ssize(snapshot.structure.lines); ++index) {
+        const Line& line = snapshot.load_case.lines[index];
+        take(snapshot.force(index), line.stiffness * line.unstressed_length);
+    }
+    for (int index = 0; index < std::ssize(snapshot.structure.triangles); ++index) {
+        const Fabric& fabric = snapshot.load_case.fabrics[snapshot.structure.triangles[index].fabric];
+        for (const double stress : snapshot.triangle(index).principal_stresses()) {
+            take(stress, std::max(fabric.warp, fabric.weft));
+        }
+    }
+    return largest;
+}
+
+void add_doubts_about_struts(const Snapshot& snapshot, std::vector<std::string>& doubts) {
+    for (const LineGroup& group : snapshot.structure.line_groups) {
+        double strain = 0;
+        for (int line = group.first; !group.is_cable && line < group.end; ++line) {
+            strain = std::max(strain, std::abs(snapshot.force(line)) / group.axial_stiffness);
+        }
+        if (strain > 0.5) {
+            doubts.push_back(fmt::format("{} is strained by {:.0f} %, and may have been pushed through itself; check "
+                                         "the units of its stiffness and the loads",
+                                         group.path(), 100 * strain));
+        }
+    }
+}
+
 Vector vector_in(const Results& results, const std::string& name) {
     return {results.at(name + ".x"), results.at(name + ".y"), results.at(name + ".z")};
 }
@@ -54,7 +87,7 @@ std::string require_balance(const Snapshot& snapshot, const Motion& motion, doub
         throw InputError(
             fmt::format("it has not converged after {} iterations: {}", motion.iterations, worst_node(snapshot)),
             "if the residual still falls, raise solver.max_iterations; if not, look for a missing support "
-            "or a load that nothing can carry");
+            "or a load that nothing can carry, or in form finding a prestress that is too low for the loads");
     case Outcome::not_finite:
         throw InputError(fmt::format("the forces are NaN or infinite after {} iterations: {}", motion.iterations,
                                      worst_node(snapshot)),
@@ -62,14 +95,19 @@ std::string require_balance(const Snapshot& snapshot, const Motion& motion, doub
     case Outcome::at_rounding:
         break;
     }
-    // With no load, a large residual only shows that no force is left to measure it by.
-    if (residual > least_balance && snapshot.load_case.is_loaded) {
+    if (residual <= least_balance) {
+        return residual > 10 * tolerance
+                   ? fmt::format("rounding stopped it at a residual of {:.2g}, above the tolerance", residual)
+                   : "";
+    }
+    // With no load and no strain, a large residual only shows that no force is left to measure it by.
+    const double strain = largest_strain(snapshot);
+    if (snapshot.load_case.is_loaded || strain > 1e-7) {
         throw InputError("it has not converged, since rounding hides the loads: " + worst_node(snapshot),
                          cure_for_rounding);
     }
-    return residual > 10 * tolerance && residual <= least_balance
-               ? fmt::format("rounding stopped it at a residual of {:.2g}, above the tolerance", residual)
-               : "";
+    return strain > 1e-9 ? fmt::format("rounding stopped it, so its forces, of strains up to {:.1g}, are noise", strain)
+                         : "";
 }
 
 std::vector<std::string> doubts_about_stage(const Snapshot& snapshot, const std::optional<FoundForm>& found) {
@@ -78,10 +116,17 @@ std::vector<std::string> doubts_about_stage(const Snapshot& snapshot, const std:
     if (found && (found->prestress_error > far_off || found->tension_error > far_off)) {
         const bool of_membranes = found->prestress_error > far_off;
         doubts.push_back(
-            fmt::format("the form is in balance, but misses {} by {:.0f} %; more updates may bring it closer",
+            fmt::format("the form is in balance, but misses {} by {:.0f} %; more updates may bring it closer, "
+                        "but if the shape then moves further and further, there is no such form",
                         of_membranes ? "the prestress" : "the tension of a cable",
                         100 * (of_membranes ? found->prestress_error : found->tension_error)));
     }
+    if (found && found->load_error > 0.01) {
+        doubts.push_back(fmt::format("the weight and snow on the form differ by {:.0f} % from those that it was found "
+                                     "for, which were on the shape before; make more updates",
+                                     100 * found->load_error));
+    }
+    add_doubts_about_struts(snapshot, doubts);
     const Structure& structure = snapshot.structure;
     double out_of_balance = 0;
     for (const int node : structure.used_nodes) {
@@ -118,7 +163,7 @@ std::string stage_text(const Results& results) {
         scale = std::max(
             scale, name.ends_with("_force") || name.find(".reaction.") != std::string::npos ? std::abs(value) : 0);
     }
-    const double resolution = 1e-4 * scale;
+    const double resolution = std::max(1e-4 * scale, 1e-8);
     return fmt::format("{} iterations, load {}, reaction {}", results.at("iterations"),
                        vector_text(load, "N", resolution), vector_text(reaction, "N", resolution));
 }

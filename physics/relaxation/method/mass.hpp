@@ -97,7 +97,7 @@ struct Held {
     int axes = 0;
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool has(int axis) const { return ((axes >> axis) & 1) != 0; }
-    [[nodiscard]] bool is_whole() const { return axes == 7; }
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_whole() const { return axes == 7; }
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Vector free_part(const Vector& a) const {
         return {has(0) ? 0 : a.x, has(1) ? 0 : a.y, has(2) ? 0 : a.z};

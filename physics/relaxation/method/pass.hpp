@@ -90,7 +90,7 @@ struct Pass {
                 norm(held.free_part(force)),
                 norm(state.dead_load) + weight.pressure_force,
                 norm(held.held_part(force)),
-                weight.elastic,
+                held.is_whole() ? 0 : weight.elastic,
                 weight.largest_force};
     }
 };

@@ -128,6 +128,12 @@ private:
         std::erase_if(originals, [&](int polygon) { return original_of_[polygon] != polygon; });
         const auto polygon = [&](int index) { return mesh_.polygon(originals[index]); };
         const std::vector<Side> sides = sides_of_polygons(int(originals.size()), geometry_.points.size(), polygon);
+        const auto is_doubled = [](const Side& side) { return side.polygons >= 4 && side.balance == 0; };
+        if (settings_.type == MeshSettings::Type::file &&
+            4 * std::count_if(sides.begin(), sides.end(), is_doubled) > std::ssize(sides)) {
+            throw InputError("its faces come twice, turned both ways, so pressure would cancel and weight would double",
+                             "export it with one-sided faces");
+        }
         edges.edges.reserve(sides.size());
         for (const Side& side : sides) {
             if (side.nodes[0] == side.nodes[1]) { // a polygon names a corner twice

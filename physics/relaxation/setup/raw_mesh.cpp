@@ -178,7 +178,8 @@ RawMesh from_tables(const MeshSettings& settings) {
         return nodes.numbers(axis, units::length, {}, settings.nodes.unit);
     };
     const std::array columns{coordinates("x"), coordinates("y"), coordinates("z")};
-    RawMesh raw{{}, read_word_table(settings.edges.path, "start")};
+    WordTable edges = read_word_table(settings.edges.path, "start"); // GCC 12 frees twice if an aggregate's part throws
+    RawMesh raw{{}, std::move(edges)};
     const std::array fixed{&raw.mesh.groups["fixed"]};
     std::unordered_map<std::string, int> node_of;
     for (const WordTable::Row& row : nodes.rows) {

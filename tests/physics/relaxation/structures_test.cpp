@@ -274,7 +274,8 @@ TEST_CASE("A node may have thousands of elements") {
 
 TEST_CASE("A load that the tolerance hides behind the prestress is warned of") {
     CHECK(outcome_of(sheet).summary.warnings.empty());
-    CHECK_HOLDS(outcome_of(sheet, {"model.loads.load.value=1 mPa"}).summary.warnings.at(0), "lower solver.tolerance");
+    const Summary summary = outcome_of(sheet, {"model.loads.load.value=1 mPa"}).summary;
+    CHECK_HOLDS(summary.warnings.at(0), "lower solver.tolerance");
 }
 
 TEST_CASE("No shape is a result unless it is in balance") {
