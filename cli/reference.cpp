@@ -12,8 +12,9 @@ std::string default_of(const Shape& key) {
 }
 
 std::string when_written(FieldOutput::When when) {
-    constexpr std::array words{"each frame", "each frame, on request", "each frame, constant",
-                               "last frame", "the one frame",          "chart"};
+    constexpr std::array words{"each frame",        "each frame, on request", "each frame, constant",
+                               "last frame",        "the one frame",          "chart",
+                               "each frame, always"};
     return words.at(std::size_t(when));
 }
 

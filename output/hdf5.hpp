@@ -74,7 +74,7 @@ public:
     template <class T>
     [[nodiscard]] std::vector<T> read_rows(std::size_t first, std::size_t count) const {
         std::vector<T> values(count * row_size());
-        transfer(first, count, element_of<T>, nullptr, values.data());
+        transfer(first, values.empty() ? 0 : count, element_of<T>, nullptr, values.data());
         return values;
     }
 

@@ -41,6 +41,10 @@ std::vector<Numbered> frame_files(const Layout& layout) {
         const std::vector<Numbered> of_kind = numbered_files(layout.frames_folder(), "frame_", extension);
         files.insert(files.end(), of_kind.begin(), of_kind.end());
     }
+    for (const char* part : {"walls_", "contacts_"}) {
+        const std::vector<Numbered> of_part = numbered_files(layout.frames_folder(), part, ".vtp");
+        files.insert(files.end(), of_part.begin(), of_part.end());
+    }
     return files;
 }
 
@@ -64,6 +68,10 @@ fs::path Layout::piece(std::size_t number) const {
 
 std::string Layout::point_frame(std::size_t number) {
     return fmt::format("fields/frame_{:06}.vtp", number);
+}
+
+std::string Layout::part_frame(const std::string& part, std::size_t number) {
+    return fmt::format("fields/{}_{:06}.vtp", part, number);
 }
 
 std::string Layout::mesh_frame(std::size_t number) {

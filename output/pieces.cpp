@@ -30,6 +30,9 @@ void describe(const hdf5::Dataset& dataset, const Slice& slice) {
     if (slice.is_sparse) {
         dataset.set("sparse", 1);
     }
+    if (slice.is_padded) {
+        dataset.set("padded", 1);
+    }
 }
 
 /// All of a stored slice but its values.
@@ -41,7 +44,8 @@ Slice description_of(const std::string& name, const hdf5::Dataset& dataset) {
                 {},
                 dataset.number("first_row"),
                 dataset.number("belongs_to_end").has_value(),
-                dataset.number("sparse").has_value()};
+                dataset.number("sparse").has_value(),
+                dataset.number("padded").has_value()};
     std::istringstream axes(dataset.text("axes").value_or(""));
     for (std::string axis; std::getline(axes, axis);) {
         slice.axes.push_back(axis);
@@ -83,6 +87,11 @@ Contents survey(const std::vector<fs::path>& sources, const fs::path& outdated, 
                 throw InputError(source.string() + ": the rows of " + name + " before this piece are missing");
             }
             slice.extents[0] += first;
+            if (const hdf5::Extents& earlier = contents[name].description.extents;
+                slice.is_padded && !earlier.empty()) {
+                const std::size_t width = slice.first_row ? 1 : 0;
+                slice.extents[width] = std::max(slice.extents[width], earlier[width]);
+            }
             slice.first_row = slice.first_row ? std::optional<std::int64_t>(0) : std::nullopt;
             contents[name] = {slice, dataset.element(), slice.extents[0]};
         }
@@ -99,9 +108,14 @@ template <class T>
 void copy_rows(const hdf5::Dataset& from, const hdf5::Dataset& to) {
     const auto first = std::size_t(from.number("first_row").value_or(0));
     const std::size_t end = std::min(first + from.extents()[0], to.extents()[0]);
-    const std::size_t block = from.rows_per_block();
+    const bool is_narrower = from.row_size() < to.row_size();
+    const std::size_t block = is_narrower ? 1 : from.rows_per_block();
     for (std::size_t row = first; row < end; row += block) {
-        to.write_rows(row, from.read_rows<T>(row - first, std::min(block, end - row)));
+        std::vector<T> values = from.read_rows<T>(row - first, std::min(block, end - row));
+        if (is_narrower) {
+            values.resize(to.row_size(), std::is_integral_v<T> ? T(-1) : std::numeric_limits<T>::quiet_NaN());
+        }
+        to.write_rows(row, values);
     }
 }
 

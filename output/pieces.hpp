@@ -25,6 +25,9 @@ struct Slice {
 
     /// It has long runs of one value, so it is worth compressing once the pieces are joined.
     bool is_sparse = false;
+
+    /// The widest piece sets the width of the whole, or the length of an axis. NaN or -1 fills the others up.
+    bool is_padded = false;
 };
 
 void write_piece(const std::filesystem::path& file, const std::vector<Slice>& slices);

@@ -54,9 +54,9 @@ void RunFolder::require_usable(const Layout& layout, Mode mode) {
 RunFolder::RunFolder(const Layout& layout, Mode mode, Description description)
     : layout_(layout), mode_(mode), description_(std::move(description)), declared_curves_(description_.outputs.curves),
       declared_tables_(description_.outputs.tables),
-      frame_file_(description_.outputs.fields_on_points ? Layout::point_frame
-                  : description_.outputs.fields_on_mesh ? Layout::mesh_frame
-                                                        : Layout::image_frame),
+      frame_file_(description_.outputs.fields_on_points || !description_.outputs.parts.empty() ? Layout::point_frame
+                  : description_.outputs.fields_on_mesh                                        ? Layout::mesh_frame
+                                                                                               : Layout::image_frame),
       lock_(made(layout.folder)), sample_counts_(description_.outputs.series.size()),
       spike_counts_(description_.outputs.spike_lists.size()), waiting_rows_(description_.outputs.series.size()),
       waiting_spikes_(spike_counts_.size()) {
@@ -137,7 +137,7 @@ void RunFolder::begin(const Summary& summary) {
     made(layout_.pieces_folder());
     const bool had_chart = fs::remove(layout_.folder / Layout::chart()); // it belongs to an earlier end
     if (fs::exists(layout_.collection()) && (!had_chart || !frame_times_.empty())) {
-        write_collection(layout_.collection(), frame_times_, frame_file_);
+        list_frames(frame_times_);
         // An axis with no rows cuts off what an earlier results.h5 holds beyond the checkpoint.
         waiting_slices_.push_back(frame_times_slice(std::int64_t(frame_times_.size()), {}, description_.time_unit));
     }
@@ -152,6 +152,29 @@ void RunFolder::prepare_for_fields() const {
     }
 }
 
+void RunFolder::write_frame_files(const Frame& frame, std::size_t index) const {
+    const Outputs& outputs = description_.outputs;
+    if (outputs.parts.empty()) {
+        write_frame(layout_.folder / frame_file_(index), frame, outputs);
+    }
+    for (int part = 0; part < std::ssize(outputs.parts); ++part) {
+        const std::string file = part == 0 ? frame_file_(index) : Layout::part_frame(outputs.parts[part].name, index);
+        write_part(layout_.folder / file, frame, part, outputs);
+    }
+}
+
+void RunFolder::list_frames(const std::vector<double>& times) const {
+    const std::vector<FramePart>& parts = description_.outputs.parts;
+    std::vector<ListedPart> listed{{parts.empty() ? "" : parts[0].name, frame_file_}};
+    for (std::size_t part = 1; part < parts.size(); ++part) {
+        const auto file_of = [name = parts[part].name](std::size_t frame) { return Layout::part_frame(name, frame); };
+        if (fs::exists(layout_.folder / file_of(0))) {
+            listed.push_back({parts[part].name, file_of});
+        }
+    }
+    write_collection(layout_.collection(), times, listed);
+}
+
 void RunFolder::frame(Frame frame) {
     const std::size_t index = frame_times_.size();
     frame_times_.push_back(frame.time);
@@ -161,7 +184,7 @@ void RunFolder::frame(Frame frame) {
     }
     writer_.submit(bytes, [this, index, piece = layout_.piece(pieces_++), held = std::move(frame)]() mutable {
         prepare_for_fields();
-        write_frame(layout_.folder / frame_file_(index), held, description_.outputs);
+        write_frame_files(held, index);
         if (held.georeference) {
             export_maps(layout_.folder, held, description_.outputs);
         }
@@ -210,7 +233,7 @@ void RunFolder::chart(Chart chart) {
     prepare_for_fields();
     write_chart(layout_.folder / Layout::chart(), chart, description_.outputs);
     if (frame_times_.empty()) {
-        write_collection(layout_.collection(), {0}, [](std::size_t) { return Layout::chart(); });
+        write_collection(layout_.collection(), {0}, {{"", [](std::size_t) { return Layout::chart(); }}});
     }
     append(waiting_slices_, chart_slices(std::move(chart), description_.outputs));
 }
@@ -250,7 +273,7 @@ void RunFolder::flush(bool even_if_empty) {
     writer_.submit(bytes, [this, piece = layout_.piece(pieces_++), held = std::move(slices), times = frame_times_] {
         write_piece(piece, held);
         if (!times.empty()) {
-            write_collection(layout_.collection(), times, frame_file_);
+            list_frames(times);
         }
     });
     flushed_at_ = std::chrono::steady_clock::now();

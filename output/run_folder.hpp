@@ -58,6 +58,11 @@ private:
     /// Makes the folder of the fields, and view.py. One that is there is kept, since the user may have changed it.
     void prepare_for_fields() const;
 
+    void write_frame_files(const Frame& frame, std::size_t index) const;
+
+    /// With the parts that the first frame has.
+    void list_frames(const std::vector<double>& times) const;
+
     /// Writes the samples, spikes and curves that wait, and the list of frames.
     void flush(bool even_if_empty = false);
     void flush_if_due();

@@ -20,7 +20,7 @@ Slice coordinates_of(const ImageAxis& axis) {
 Slice field_slice(Field field, const FieldOutput& declared, const std::vector<ImageAxis>& axes, std::int64_t index) {
     Slice slice{"/fields/" + field.name, declared.unit, {}, {}, std::move(field.values)};
     slice.belongs_to_end = declared.when == When::at_end || declared.when == When::once;
-    if (declared.when == When::by_default || declared.when == When::on_request) {
+    if (declared.when == When::by_default || declared.when == When::on_request || declared.when == When::always) {
         slice.first_row = index;
         slice.axes.emplace_back(frame_times);
         slice.extents.push_back(1);
@@ -45,6 +45,22 @@ void add_cells(std::vector<Slice>& slices, const MeshCells& cells) {
     slices.push_back({"/axes/fields/triangles", "1", {}, {cells.count() - cells.line_count(), 3}, cells.triangles});
 }
 
+void add_parts(std::vector<Slice>& slices, Frame frame, std::int64_t index, const Outputs& outputs) {
+    for (Field& field : frame.fields) {
+        const FieldOutput& declared = declaration_of(field.name, outputs.fields);
+        const FramePart& part = outputs.parts[declared.part];
+        const std::size_t count = std::visit([](auto& all) { return all.size(); }, field.values) / declared.components;
+        if (field.name == part.shape) {
+            std::vector<std::int32_t> numbers(count);
+            std::iota(numbers.begin(), numbers.end(), 0);
+            slices.push_back({"/axes/fields/" + part.cell, "1", {}, {count}, std::move(numbers)});
+            slices.back().is_padded = true;
+        }
+        slices.push_back(field_slice(std::move(field), declared, {numbered(part.cell, count)}, index));
+        slices.back().is_padded = true;
+    }
+}
+
 } // namespace
 
 Slice frame_times_slice(std::int64_t first, std::vector<double> times, const std::string& time_unit) {
@@ -54,6 +70,10 @@ Slice frame_times_slice(std::int64_t first, std::vector<double> times, const std
 std::vector<Slice> frame_slices(Frame frame, std::int64_t index, bool with_constants, const Outputs& outputs,
                                 const std::string& time_unit) {
     std::vector<Slice> slices{frame_times_slice(index, {frame.time}, time_unit)};
+    if (!outputs.parts.empty()) {
+        add_parts(slices, std::move(frame), index, outputs);
+        return slices;
+    }
     if (frame.points) {
         frame.axes = {numbered("point", frame.points->size() / 3)};
     }

@@ -91,10 +91,13 @@ void add_notes(vtkDataSet& data, const char* kind, const std::vector<Variable>& 
     }
 }
 
-void add_fields(vtkDataSet& data, const std::vector<Field>& fields, const Outputs& outputs) {
+void add_fields(vtkDataSet& data, const std::vector<Field>& fields, const Outputs& outputs, int part = 0) {
     std::vector<Variable> variables;
     for (const Field& field : fields) {
         const FieldOutput& declared = declaration_of(field.name, outputs.fields);
+        if (declared.part != part || (!outputs.parts.empty() && field.name == outputs.parts[part].shape)) {
+            continue;
+        }
         const bool on_cells = outputs.fields_on_cells || declared.is_on_cells;
         vtkDataSetAttributes& arrays = *data.GetAttributes(on_cells ? vtkDataSet::CELL : vtkDataSet::POINT);
         std::visit([&](const auto& values) { add_array(arrays, declared, values); }, field.values);
@@ -172,22 +175,30 @@ vtkSmartPointer<vtkPoints> points_at(const std::vector<Real>& positions) {
     return points;
 }
 
-/// Points that belong to no cell are not drawn, so they form one cell of vertices.
-void write_points(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
-    const auto points = points_at<vtkFloatArray>(*frame.points);
-    const vtkNew<vtkCellArray> vertices;
-    vertices->Use32BitStorage();
-    vertices->InsertNextCell(int(points->GetNumberOfPoints()));
-    for (vtkIdType point = 0; point < points->GetNumberOfPoints(); ++point) {
-        vertices->InsertCellPoint(point);
+/// Cells that share no corners. Points that belong to no cell are not drawn, so they form one cell of vertices.
+void write_loose_cells(const std::filesystem::path& file, vtkPoints* points, int corners, const Frame& frame, int part,
+                       const Outputs& outputs) {
+    const vtkIdType count = points->GetNumberOfPoints();
+    const vtkIdType in_cell = corners == 1 ? count : corners;
+    const vtkNew<vtkCellArray> cells;
+    cells->Use32BitStorage();
+    for (vtkIdType point = 0; point < count; ++point) {
+        if (point % in_cell == 0) {
+            cells->InsertNextCell(int(in_cell));
+        }
+        cells->InsertCellPoint(point);
     }
-    const vtkNew<vtkPolyData> cloud;
-    cloud->SetPoints(points);
-    cloud->SetVerts(vertices);
-    add_fields(*cloud, frame.fields, outputs);
-    add_notes(*cloud, "axes", {{"x", "m"}, {"y", "m"}, {"z", "m"}});
-    add_time(*cloud, frame.time);
-    write_with(*vtkNew<vtkXMLPolyDataWriter>(), *cloud, file);
+    const vtkNew<vtkPolyData> data;
+    data->SetPoints(points);
+    corners == 1 ? data->SetVerts(cells) : corners == 2 ? data->SetLines(cells) : data->SetPolys(cells);
+    add_fields(*data, frame.fields, outputs, part);
+    add_notes(*data, "axes", {{"x", "m"}, {"y", "m"}, {"z", "m"}});
+    add_time(*data, frame.time);
+    write_with(*vtkNew<vtkXMLPolyDataWriter>(), *data, file);
+}
+
+void write_points(const std::filesystem::path& file, const Frame& frame, const Outputs& outputs) {
+    write_loose_cells(file, points_at<vtkFloatArray>(*frame.points), 1, frame, 0, outputs);
 }
 
 void set_cells(vtkUnstructuredGrid& grid, const MeshCells& cells) {
@@ -227,6 +238,18 @@ void write_frame(const std::filesystem::path& file, const Frame& frame, const Ou
     (frame.points ? write_points : frame.mesh ? write_mesh : write_image)(file, frame, outputs);
 }
 
+void write_part(const std::filesystem::path& file, const Frame& frame, int part, const Outputs& outputs) {
+    for (const Field& field : frame.fields) {
+        if (field.name == outputs.parts[part].shape) {
+            const auto* rough = std::get_if<std::vector<float>>(&field.values);
+            const auto points = rough != nullptr
+                                    ? points_at<vtkFloatArray>(*rough)
+                                    : points_at<vtkDoubleArray>(std::get<std::vector<double>>(field.values));
+            write_loose_cells(file, points, outputs.parts[part].corners, frame, part, outputs);
+        }
+    }
+}
+
 void write_chart(const std::filesystem::path& file, const Chart& chart, const Outputs& outputs) {
     const Order columns = rising_order(chart.axes[0].coordinates);
     const Order rows = rising_order(chart.axes[1].coordinates);
@@ -245,10 +268,14 @@ void write_chart(const std::filesystem::path& file, const Chart& chart, const Ou
 }
 
 void write_collection(const std::filesystem::path& file, const std::vector<double>& times,
-                      std::string (*file_of)(std::size_t frame)) {
+                      const std::vector<ListedPart>& parts) {
     std::string xml = "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n  <Collection>\n";
     for (std::size_t frame = 0; frame < times.size(); ++frame) {
-        xml += fmt::format("    <DataSet timestep=\"{}\" part=\"0\" file=\"{}\"/>\n", times[frame], file_of(frame));
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            const std::string name = parts[part].name.empty() ? "" : " name=\"" + parts[part].name + '"';
+            xml += fmt::format("    <DataSet timestep=\"{}\" part=\"{}\"{} file=\"{}\"/>\n", times[frame], part, name,
+                               parts[part].file_of(frame));
+        }
     }
     write_text(file, xml + "  </Collection>\n</VTKFile>\n");
 }

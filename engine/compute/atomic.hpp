@@ -44,6 +44,16 @@ LOCKSTEP_HOST_DEVICE std::uint32_t fetch_or(std::uint32_t& shared, std::uint32_t
 #endif
 }
 
+/// Writes a word that threads share if it is zero, and says whether it was.
+LOCKSTEP_HOST_DEVICE bool claim(std::uint32_t& shared, std::uint32_t value) {
+#ifdef __CUDA_ARCH__
+    return atomicCAS(&shared, 0U, value) == 0;
+#else
+    std::uint32_t free = 0;
+    return __atomic_compare_exchange_n(&shared, &free, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+#endif
+}
+
 /// Lowers a number that threads share to `value`, if that is less, and returns what it held. Neither may be negative.
 LOCKSTEP_HOST_DEVICE double fetch_min(double& shared, double value) {
 #ifdef __CUDA_ARCH__

@@ -74,6 +74,15 @@ LOCKSTEP_HOST_DEVICE constexpr Integer parts_to_cover(Integer total, Integer siz
     return (total + size - 1) / size;
 }
 
+/// The place of the lowest bit that is set, in a word that has one.
+LOCKSTEP_HOST_DEVICE int lowest_bit(unsigned word) {
+#ifdef __CUDA_ARCH__
+    return __ffs(int(word)) - 1;
+#else
+    return __builtin_ctz(word);
+#endif
+}
+
 /// Exactly rounded, except in single precision on a GPU: there they are one instruction, good to about one unit in the
 /// last place, and take denormals for zero.
 namespace fast {
@@ -98,6 +107,28 @@ LOCKSTEP_HOST_DEVICE Real sqrt(Real value) {
     }
 #endif
     return std::sqrt(value);
+}
+
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real quotient(Real numerator, Real denominator) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<Real, float>) {
+        return numerator * reciprocal(denominator);
+    }
+#endif
+    return numerator / denominator;
+}
+
+/// On the CPU it is rounded twice.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real reciprocal_sqrt(Real value) {
+#ifdef __CUDA_ARCH__
+    if constexpr (std::is_same_v<Real, float>) {
+        asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
+        return value;
+    }
+#endif
+    return 1 / std::sqrt(value);
 }
 
 } // namespace fast

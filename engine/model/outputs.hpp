@@ -37,6 +37,7 @@ struct FieldOutput {
         at_end,     ///< in the last frame
         once,       ///< in the one frame of a model with no time, unless the scenario names other fields
         in_chart,   ///< in no frame, but in the run's chart
+        always,     ///< in each frame, whichever others the scenario names
     };
 
     std::string name;
@@ -45,6 +46,15 @@ struct FieldOutput {
     const char* help = "";
     int components = 1;
     bool is_on_cells = false; ///< of a mesh, and not on its nodes
+    int part = 0;             ///< on whose cells it lies, if a frame has parts
+};
+
+/// One of the things that a frame shows side by side: loose points, lines or triangles, whose number may change.
+struct FramePart {
+    std::string name;
+    std::string cell;  ///< what one of them is called
+    std::string shape; ///< the field with the places of each one's corners
+    int corners = 1;
 };
 
 struct TableOutput {
@@ -68,6 +78,7 @@ struct Outputs {
     bool fields_are_maps = false; ///< each is also exported for a GIS, where a whole number of 0 means no data
     bool fields_on_mesh = false;
     std::vector<std::string> shapes{}; ///< the meshes that may be exported for a modeller
+    std::vector<FramePart> parts{};    ///< if it has any, a frame holds nothing but fields
 };
 
 /// To give back what was not declared is a mistake in the module.

@@ -29,7 +29,6 @@ public:
         }
         summary_.execution = plan.placement.execution;
         summary_.device = plan.placement.device;
-        summary_.bytes_per_item = double(simulation_->allocated_bytes()) / std::max(items_, 1.0);
         store_.restore([this](Archive& archive) { state(archive); });
         store_.begin(current_summary());
         summary_.timing.setup += plan.seconds_to_read + watch_.lap();
@@ -106,6 +105,8 @@ private:
     const Summary& current_summary() {
         summary_.now = simulation_->progress().now;
         summary_.warnings = sink_.warnings();
+        summary_.bytes_per_item =
+            std::max(summary_.bytes_per_item, double(simulation_->allocated_bytes()) / std::max(items_, 1.0));
         const double seconds = summary_.timing.stepping;
         const double item_steps = (summary_.shared_clock ? items_ : 1) * double(summary_.now.steps);
         const double work = summary_.work.empty() ? item_steps : simulation_->progress().work;

@@ -55,6 +55,7 @@ class Entry(NamedTuple):
     axes: list[str]
     first_row: int | None
     belongs_to_end: bool
+    is_padded: bool
 
 
 class Source:
@@ -91,9 +92,8 @@ class Source:
                 dataset, notes = file[name], file[name].attrs
                 axes = notes["axes"].split("\n") if "axes" in notes else []
                 first_row = int(notes["first_row"]) if "first_row" in notes else None
-                self.entries[name] = Entry(
-                    dataset.shape, dataset.dtype, notes.get("units", ""), axes, first_row, "belongs_to_end" in notes
-                )
+                marks = ("belongs_to_end" in notes, "padded" in notes)
+                self.entries[name] = Entry(dataset.shape, dataset.dtype, notes.get("units", ""), axes, first_row, *marks)
         return self.entries[name]
 
 
@@ -103,6 +103,16 @@ class Segment(NamedTuple):
     source: Source
     first: int
     end: int
+
+
+def read_padded(dataset: h5py.Dataset, rows: slice, rest: tuple[int | slice, ...], whole: Entry) -> NDArray[Any]:
+    """A piece may be narrower than the whole."""
+    if dataset.shape[1:] == whole.shape[1:]:
+        return np.asarray(dataset[(rows, *rest)])
+    values = dataset[rows]
+    padded = np.full((len(values), *whole.shape[1:]), -1 if whole.dtype.kind == "i" else np.nan, whole.dtype)
+    padded[:, : values.shape[1]] = values
+    return padded[(slice(None), *rest)]
 
 
 class Stored:
@@ -138,7 +148,9 @@ class Stored:
                 own = rows[len(range(rows.start, first, rows.step)) : len(range(rows.start, end, rows.step))]
                 if own:
                     with source.open() as file:
-                        parts.append(file[name][(slice(own[0] - first, own[-1] - first + 1, own.step), *rest)])
+                        parts.append(
+                            read_padded(file[name], slice(own[0] - first, own[-1] - first + 1, own.step), rest, entry)
+                        )
             if sum(map(len, parts)) != len(rows):
                 raise LockstepError(f"{self.folder}: the run has been changed since it was opened; open it again")
             return parts[1] if len(parts) == 2 else np.concatenate(parts)
@@ -174,6 +186,8 @@ class Stored:
             entry = source.entry(name)
             if entry.belongs_to_end and source.path.parent == self.folder and len(sources) > 1:
                 continue
+            if entry.is_padded and entry.first_row is None and segments and segments[-1].end > entry.shape[0]:
+                continue
             first = entry.first_row or 0
             while segments and segments[-1].first >= first:
                 segments.pop()
@@ -191,4 +205,6 @@ class Stored:
         entry, rows = segments[-1].source.entry(name), segments[-1].end
         if entry.first_row is not None and entry.axes:
             rows = min(rows, self.whole(sources, entry.axes[0]).shape[0])
+        if entry.is_padded and entry.first_row is not None:
+            return entry._replace(shape=(rows, self.whole(sources, entry.axes[1]).shape[0], *entry.shape[2:]))
         return entry._replace(shape=(rows, *entry.shape[1:]))

@@ -1,5 +1,6 @@
 #include "physics/heart/setup/workshop.hpp"
 
+#include "engine/compute/named_key.hpp"
 #include <fmt/core.h>
 
 namespace lockstep::heart {
@@ -10,15 +11,6 @@ using Task = VisitSite::Task;
 
 constexpr double reach_of_point = 3e-3;
 constexpr double rounding = 1e-6; ///< of a spacing
-
-/// FNV-1a.
-std::array<std::uint32_t, 2> hash_of_name(const std::string& path) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const unsigned char letter : path) {
-        hash = (hash ^ letter) * 0x100000001b3;
-    }
-    return {std::uint32_t(hash), std::uint32_t(hash >> 32)};
-}
 
 void bound(Site& site, const Grid& grid, Point low, Point high) {
     for (int axis = 0; axis < 3; ++axis) {

@@ -50,16 +50,6 @@ void warn_of_single_precision(const Setup& setup, Reading& reading) {
 
 } // namespace
 
-/// The name is hashed by FNV-1a.
-std::uint64_t key_for(std::uint64_t seed, const std::string& name) {
-    std::uint64_t hash = 0xcbf29ce484222325;
-    for (const unsigned char letter : name) {
-        hash = (hash ^ letter) * 0x100000001b3;
-    }
-    const PhiloxWords words = philox({std::uint32_t(hash), std::uint32_t(hash >> 32), 0, 0}, seed);
-    return std::uint64_t(words[1]) << 32 | words[0];
-}
-
 void OffGrid::check(const std::string& path, double duration) {
     const bool is_known = std::any_of(found_.begin(), found_.end(), [&](const auto& one) { return one.first == path; });
     if (!is_known && std::abs(duration / step_ - rounded_steps(duration, step_)) > 1e-4) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/named_key.hpp"
 #include "engine/model/problem.hpp"
 #include "physics/neurons/settings.hpp"
 #include "physics/neurons/setup/column.hpp"
@@ -93,9 +94,6 @@ struct Setup {
 };
 
 inline constexpr double default_step = 1e-4;
-
-/// The key of the random numbers of one thing, so that adding another changes none of its draws.
-std::uint64_t key_for(std::uint64_t seed, const std::string& name);
 
 /// How many bits the index of a neuron among so many takes.
 inline int bits_for(std::int64_t neurons) {
