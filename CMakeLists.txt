@@ -29,6 +29,7 @@ lockstep_module(beams)
 lockstep_module(heart)
 lockstep_module(radio)
 lockstep_module(relaxation)
+lockstep_module(granular)
 
 add_subdirectory(cli)
 

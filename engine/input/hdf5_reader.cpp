@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <functional>
 #include <hdf5.h>
+#include <utility>
 
 namespace lockstep::hdf5 {
 namespace {
@@ -113,6 +114,24 @@ std::size_t Reader::length(const std::string& dataset) const {
         refuse(dataset, "expected an array of one dimension");
     }
     return std::size_t(checked(H5Sget_simple_extent_npoints(space.id()), dataset));
+}
+
+std::vector<double> Reader::last_row(const std::string& dataset) const {
+    const Handle opened = open(dataset);
+    const Handle in_file(checked(H5Dget_space(opened.id()), dataset), H5Sclose);
+    std::vector<hsize_t> extents(checked(H5Sget_simple_extent_ndims(in_file.id()), dataset));
+    checked(H5Sget_simple_extent_dims(in_file.id(), extents.data(), nullptr), dataset);
+    const auto size = hsize_t(checked(H5Sget_simple_extent_npoints(in_file.id()), dataset));
+    if (extents.empty() || size == 0) {
+        return {};
+    }
+    std::vector<double> values(size / extents[0]);
+    std::vector<hsize_t> start(extents.size());
+    start[0] = std::exchange(extents[0], 1) - 1;
+    const Handle in_memory(checked(H5Screate_simple(int(extents.size()), extents.data(), nullptr), dataset), H5Sclose);
+    checked(H5Sselect_hyperslab(in_file.id(), H5S_SELECT_SET, start.data(), nullptr, extents.data(), nullptr), dataset);
+    checked(H5Dread(opened.id(), H5T_NATIVE_DOUBLE, in_memory.id(), in_file.id(), H5P_DEFAULT, values.data()), dataset);
+    return values;
 }
 
 bool Reader::holds_text(const std::string& dataset) const {

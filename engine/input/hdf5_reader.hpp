@@ -31,6 +31,9 @@ public:
     [[nodiscard]] std::vector<double> numbers(const std::string& dataset, std::size_t first, std::size_t count) const;
     [[nodiscard]] std::vector<double> numbers(const std::string& dataset) const;
 
+    /// Of an array of any dimensions: all that has the last of its first indices.
+    [[nodiscard]] std::vector<double> last_row(const std::string& dataset) const;
+
     /// Strings of fixed or of variable length.
     [[nodiscard]] std::vector<std::string> texts(const std::string& dataset, std::size_t first,
                                                  std::size_t count) const;

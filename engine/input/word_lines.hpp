@@ -3,6 +3,7 @@
 #include "engine/input/numbers.hpp"
 #include "engine/scenario/text.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -25,6 +26,14 @@ public:
             ++number_;
         }
         return !line_.empty();
+    }
+
+    /// Goes on from the last line that starts so, if there is one.
+    void skip_to_last(const std::string& start) {
+        if (const std::size_t found = text_.rfind('\n' + start); found != std::string::npos && found >= next_) {
+            number_ += std::count(&text_[next_], &text_[found + 1], '\n');
+            next_ = found + 1;
+        }
     }
 
     [[nodiscard]] std::string_view line() const { return line_; }

@@ -1,4 +1,4 @@
-#include "engine/scenario/text.hpp"
+#include "engine/scenario/one_of.hpp"
 #include "physics/relaxation/settings.hpp"
 
 namespace lockstep::relaxation {
@@ -26,18 +26,6 @@ Type<T> alone_or_map(const Shape& alone, const ReadAlone& read_alone, const Type
     return {{Shape::Kind::any_of, alone.unit, {}, {}, {alone, map.shape}},
             [read_alone, map](Node& node, T& value, Reading& reading) {
                 node.is_map() ? map.read(node, value, reading) : read_alone(node, value, reading);
-            }};
-}
-
-/// A map that must have at least `least` of some keys, and may have no more than one.
-template <class T>
-Type<T> with_one_of(const Type<T>& map, const std::vector<std::string>& keys, int least = 1) {
-    return {map.shape, [=](Node& node, T& value, Reading& reading) {
-                const bool is_sound = reading.attempt(node, [&] { map.read(node, value, reading); });
-                const auto given = std::count_if(keys.begin(), keys.end(), [&](auto& key) { return node.find(key); });
-                if (given > 1 || (is_sound && given < least)) {
-                    throw InputError((given > 1 ? "give only one of " : "give one of ") + joined(keys, ", "));
-                }
             }};
 }
 

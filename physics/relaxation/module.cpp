@@ -1,10 +1,10 @@
 #include "physics/relaxation/module.hpp"
 
 #include "engine/scenario/text.hpp"
+#include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/outputs.hpp"
 #include "physics/relaxation/setup/geometry.hpp"
 #include "physics/relaxation/simulation.hpp"
-#include "physics/relaxation/text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

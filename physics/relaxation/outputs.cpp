@@ -1,10 +1,11 @@
 #include "physics/relaxation/outputs.hpp"
 
+#include "engine/model/variables.hpp"
+
 namespace lockstep::relaxation {
 namespace {
 
 using When = FieldOutput::When;
-using Variables = std::vector<Variable>;
 
 constexpr const char* force = "N";
 constexpr const char* stress = "N/m";
@@ -23,23 +24,6 @@ std::vector<FieldOutput> fields() {
         {"principal_direction", units::none, When::by_default, "Of the greater, along which wrinkles run.", 3, true},
         {"warp_direction", units::none, When::by_default, "As it is deformed.", 3, true},
         {"state", units::none, When::by_default, "Of a cell: 0 taut, 1 wrinkled, 2 slack.", 1, true}};
-}
-
-/// With each vector as its three components.
-Variables components_of(const Variables& vectors) {
-    Variables components;
-    for (const Variable& vector : vectors) {
-        for (const char* axis : {".x", ".y", ".z"}) {
-            components.push_back({vector.name + axis, vector.unit, vector.help});
-        }
-    }
-    return components;
-}
-
-void add(Variables& all, const std::string& prefix, const Variables& more) {
-    for (const Variable& variable : more) {
-        all.push_back({prefix + variable.name, variable.unit, variable.help});
-    }
 }
 
 template <class T>

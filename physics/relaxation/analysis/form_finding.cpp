@@ -1,6 +1,6 @@
 #include "physics/relaxation/analysis/form_finding.hpp"
 
-#include "physics/relaxation/text.hpp"
+#include "engine/scenario/vector_text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

@@ -1,7 +1,7 @@
 #include "physics/relaxation/analysis/verdict.hpp"
 
 #include "engine/scenario/text.hpp"
-#include "physics/relaxation/text.hpp"
+#include "engine/scenario/vector_text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

@@ -2,10 +2,10 @@
 #include "physics/relaxation/setup/assembly.hpp"
 
 #include "engine/scenario/text.hpp"
+#include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/outputs.hpp"
 #include "physics/relaxation/setup/node_finder.hpp"
 #include "physics/relaxation/state.hpp"
-#include "physics/relaxation/text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

@@ -2,8 +2,8 @@
 #include "physics/relaxation/setup/geometry.hpp"
 
 #include "engine/scenario/text.hpp"
+#include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/setup/node_finder.hpp"
-#include "physics/relaxation/text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

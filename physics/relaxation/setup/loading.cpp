@@ -1,7 +1,7 @@
 // Supports, chambers and loads.
 #include "engine/scenario/text.hpp"
+#include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/setup/assembly.hpp"
-#include "physics/relaxation/text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

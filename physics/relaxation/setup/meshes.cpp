@@ -1,7 +1,7 @@
 // How a mesh is placed, welded and mirrored, and which sets it gives.
+#include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/setup/geometry.hpp"
 #include "physics/relaxation/setup/node_finder.hpp"
-#include "physics/relaxation/text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

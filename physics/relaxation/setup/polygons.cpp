@@ -1,7 +1,7 @@
 #include "physics/relaxation/setup/polygons.hpp"
 
 #include "engine/scenario/input_error.hpp"
-#include "physics/relaxation/text.hpp"
+#include "engine/scenario/vector_text.hpp"
 
 namespace lockstep::relaxation {
 namespace {

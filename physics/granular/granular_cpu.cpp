@@ -1,0 +1,42 @@
+// On the CPU a thread takes a tile of grains through a step.
+#include "physics/granular/cpu_tile.hpp"
+#include "physics/granular/stepper.hpp"
+
+namespace lockstep::granular {
+namespace {
+
+template <class Real>
+class CpuStepper final : public OnBackend<Cpu, Stepper> {
+public:
+    explicit CpuStepper(int threads) : OnBackend(Cpu(threads)), tiles_(threads) {}
+
+    void run(const Job& job, std::int64_t count) override { run_job<Real>(backend_, job, count); }
+
+    void take_steps(const Scene& scene, int count) override {
+        for (Tile<Real>& tile : tiles_) {
+            tile.forget_laws();
+        }
+        for (int step = 0; step < count && !scene.has_stopped_before(step); ++step) {
+            backend_.for_each_task(
+                maths::parts_to_cover(scene.near.count, Tile<Real>::size),
+                [&](int tile, int worker) { tiles_[worker].step(scene, step, tile * Tile<Real>::size, worker); });
+            for (int wall = 0; wall < scene.near.wall_count; ++wall) {
+                step_wall(scene, step, wall);
+            }
+        }
+    }
+
+    [[nodiscard]] int most_load_sums() const override { return backend_.threads(); }
+    [[nodiscard]] int load_sums_for(int /*grains*/) const override { return backend_.threads(); }
+
+private:
+    std::vector<Tile<Real>> tiles_;
+};
+
+} // namespace
+
+std::unique_ptr<Stepper> cpu_stepper(Precision precision, int threads) {
+    return stepper_in<Stepper, CpuStepper>(precision, threads);
+}
+
+} // namespace lockstep::granular

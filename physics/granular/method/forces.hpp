@@ -1,0 +1,180 @@
+#pragma once
+
+#include "physics/granular/method/scene.hpp"
+
+#include <bit>
+
+/// The contacts of one grain. Both grains of a pair work it out, and each keeps its own history.
+namespace lockstep::granular {
+
+template <class Real>
+struct Grain {
+    Place place;
+    Body<Real> body; ///< a fixed grain has an inverse mass of 0
+    int id = 0;
+    int group = 0;
+    int material = 0;
+};
+
+template <class Real>
+LOCKSTEP_HOST_DEVICE Grain<Real> grain_at(const Scene& scene, const GrainArrays& grains, int index) {
+    Place place = grains.places[index];
+    Motion<Real> motion = grains.motions<Real>()[index];
+    Kind kind = scene.kinds[motion.group];
+    auto radius = Real(place.radius);
+    Real inverse_mass = kind.is_fixed ? 0 : maths::fast::quotient(Real(kind.lightness), radius * radius * radius);
+    return {place, {motion.velocity, motion.spin, radius, inverse_mass}, motion.id, motion.group, kind.material};
+}
+
+/// From the other grain to this one.
+struct Gap {
+    Point offset;
+    double excess = 0; ///< positive if they touch
+
+    static LOCKSTEP_HOST_DEVICE Gap between(const Space& space, const Place& own, const Place& other) {
+        Point offset = space.nearest(own.centre - other.centre);
+        return {offset, maths::square(own.radius + other.radius) - dot(offset, offset)};
+    }
+};
+
+/// Reads a grain's history, for partners that come in the order of their ids.
+template <class Real>
+class Recall {
+public:
+    LOCKSTEP_HOST_DEVICE Recall(const GrainArrays& grains, int index, const Row& row)
+        : next_(grains.histories<Real>() + row.first), end_(next_ + grains.history_lengths[index]) {}
+
+    LOCKSTEP_HOST_DEVICE Springs<Real> with(int partner) {
+        for (; next_ < end_; ++next_) {
+            History<Real> history = *next_;
+            if (history.partner == partner) {
+                ++next_;
+                return history.springs;
+            }
+            if (history.partner > partner) {
+                break;
+            }
+        }
+        return {};
+    }
+
+    /// That of the contact whose normal was nearest, if within 30 degrees. So it passes from triangle to triangle.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Springs<Real> with_mesh(int partner, Vector3<Real> normal) const {
+        Springs<Real> springs;
+        auto nearest = Real(std::numbers::sqrt3 / 2);
+        for (const History<Real>* history = next_; history < end_; ++history) {
+            if (history->partner == partner) {
+                ++history;
+                if (const Real cosine = dot(history->springs.sliding, normal); cosine > nearest) {
+                    nearest = cosine;
+                    springs = history[-1].springs;
+                }
+            }
+        }
+        return springs;
+    }
+
+private:
+    const History<Real>* next_;
+    const History<Real>* end_;
+};
+
+/// A contact, worked out.
+template <class Real>
+struct Meeting {
+    Touch<Real> touch;
+    Push<Real> push;
+    Springs<Real> springs;
+};
+
+/// Calls `visit(neighbour)` for each that touches. They are sifted first, so that the threads of a warp then work out
+/// their contacts together.
+template <class Visit>
+LOCKSTEP_HOST_DEVICE void for_each_touching(const Neighbourhood& near, const Place* places, const Row& row,
+                                            const Place& own, const Visit& visit) {
+    constexpr int bits = 32;
+    for (int done = 0; done < row.neighbours; done += bits) {
+        const int* neighbours = near.neighbours + row.first + done;
+        const int count = maths::min(bits, row.neighbours - done);
+        std::uint32_t touching = 0;
+        for (int index = 0; index < count; ++index) {
+            touching |= std::uint32_t(Gap::between(near.space, own, places[neighbours[index]]).excess > 0) << index;
+        }
+        for (; touching != 0; touching &= touching - 1) {
+            visit(neighbours[maths::lowest_bit(touching)]);
+        }
+    }
+}
+
+/// Fixed grains pass through each other, as walls do.
+template <class Real>
+LOCKSTEP_HOST_DEVICE bool can_meet(const Grain<Real>& own, const Grain<Real>& other) {
+    return own.body.inverse_mass + other.body.inverse_mass > 0;
+}
+
+template <class Real>
+LOCKSTEP_HOST_DEVICE bool can_meet(const Grain<Real>& own, const Wall& wall) {
+    return own.body.inverse_mass > 0 || wall.shape.is_free();
+}
+
+/// Calls `visit(other, meeting)`.
+template <class Real, class Visit>
+LOCKSTEP_HOST_DEVICE void meet_grains(const Scene& scene, const GrainArrays& grains, const Row& row,
+                                      const Grain<Real>& own, Recall<Real>& recall, const Visit& visit) {
+    for_each_touching(scene.near, grains.places, row, own.place, [&](int neighbour) {
+        Grain<Real> other = grain_at<Real>(scene, grains, neighbour);
+        if (can_meet(own, other)) {
+            Gap gap = Gap::between(scene.near.space, own.place, other.place);
+            Meeting<Real> meeting;
+            meeting.springs = recall.with(other.id);
+            meeting.touch = touch_of_grains(gap.offset.as<Real>(), Real(gap.excess), own.body, other.body);
+            meeting.push = contact(scene.law<Real>(own.material, other.material), meeting.touch, meeting.springs,
+                                   Real(scene.stint.step), scene.resists_rolling);
+            visit(other, meeting);
+        }
+    });
+}
+
+template <class Real>
+LOCKSTEP_HOST_DEVICE Touch<Real> touch_of_wall(const Grain<Real>& own, Real mass, const WallState& wall,
+                                               const WallTouch& place) {
+    const Point surface = wall.velocity + cross(wall.spin, place.arm) + across(place.normal, wall.surface_velocity);
+    const Vector3<Real> normal = place.normal.as<Real>();
+    const auto arm = Real(place.distance);
+    return {normal,
+            own.body.velocity - surface.as<Real>() - cross(arm * own.body.spin, normal),
+            own.body.spin - wall.spin.as<Real>(),
+            Real(own.place.radius - place.distance),
+            arm,
+            own.body.radius,
+            mass};
+}
+
+/// Calls `visit(wall, place, meeting)`.
+template <class Real, class Visit>
+LOCKSTEP_HOST_DEVICE void meet_walls(const Scene& scene, const Row& row, const Grain<Real>& own, Recall<Real>& recall,
+                                     const Visit& visit) {
+    for_each_wall_touch(scene.near, row, own.place, 0, [&](int index, const WallTouch& place) {
+        const Wall& wall = scene.near.walls[index];
+        if (can_meet(own, wall)) {
+            const Real radius = own.body.radius;
+            const Real mass = maths::fast::quotient(radius * radius * radius, Real(scene.kinds[own.group].lightness));
+            Meeting<Real> meeting;
+            meeting.touch = touch_of_wall(own, mass, wall.state, place);
+            meeting.springs = place.triangle < 0 ? recall.with(most_grains + index)
+                                                 : recall.with_mesh(most_grains + index, meeting.touch.normal);
+            meeting.push = contact(scene.law<Real>(own.material, wall.shape.material), meeting.touch, meeting.springs,
+                                   Real(scene.stint.step), scene.resists_rolling);
+            meeting.push = {Real(place.share) * meeting.push.force, Real(place.share) * meeting.push.moment};
+            visit(index, place, meeting);
+        }
+    });
+}
+
+template <class Real>
+LOCKSTEP_HOST_DEVICE WallLoad load_on_wall(const WallTouch& place, const Push<Real>& push) {
+    const Point force = -push.force.template as<double>();
+    return {force, cross(place.arm, force) - push.moment.template as<double>()};
+}
+
+} // namespace lockstep::granular

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "engine/compute/atomic.hpp"
+#include "physics/granular/method/wall.hpp"
+
+namespace lockstep::granular {
+
+/// A sum in fixed point, which is the same in any order. Its two words keep 36 bits below the unit.
+struct ExactSum {
+    static constexpr double fineness = 0x1p36;
+
+    std::int64_t whole = 0;
+    std::int64_t fraction = 0;
+
+    /// Threads of the CPU each have sums of their own.
+    LOCKSTEP_HOST_DEVICE void add(double value) {
+        const double rounded = maths::rint(value);
+        add_word(whole, std::int64_t(rounded));
+        add_word(fraction, std::int64_t(maths::rint((value - rounded) * fineness)));
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE double value() const { return double(whole) + double(fraction) / fineness; }
+
+private:
+    static LOCKSTEP_HOST_DEVICE void add_word(std::int64_t& word, std::int64_t amount) {
+#ifdef __CUDA_ARCH__
+        if (amount != 0) {
+            fetch_add(word, amount);
+        }
+#else
+        word += amount;
+#endif
+    }
+};
+
+/// Powers of two, about a millionth of what the stiffest and largest grain could exert.
+struct LoadUnits {
+    double per_force = 1;
+    double per_torque = 1;
+};
+
+/// The load of one step on a wall.
+struct alignas(128) LoadSum {
+    std::array<ExactSum, 7> parts;
+
+    LOCKSTEP_HOST_DEVICE void add(const WallLoad& load, const LoadUnits& units) {
+        LOCKSTEP_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            parts[axis].add(load.force[axis] * units.per_force);
+            parts[3 + axis].add(load.torque[axis] * units.per_torque);
+        }
+        parts[6].add(load.stiffness);
+    }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE WallLoad value(const LoadUnits& units) const {
+        return {(1 / units.per_force) * Point{parts[0].value(), parts[1].value(), parts[2].value()},
+                (1 / units.per_torque) * Point{parts[3].value(), parts[4].value(), parts[5].value()}, parts[6].value()};
+    }
+
+    friend LOCKSTEP_HOST_DEVICE LoadSum operator+(const LoadSum& a, const LoadSum& b) {
+        LoadSum sum;
+        LOCKSTEP_UNROLL
+        for (int part = 0; part < 7; ++part) {
+            sum.parts[part] = {a.parts[part].whole + b.parts[part].whole,
+                               a.parts[part].fraction + b.parts[part].fraction};
+        }
+        return sum;
+    }
+};
+
+} // namespace lockstep::granular

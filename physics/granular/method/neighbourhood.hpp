@@ -1,0 +1,162 @@
+#pragma once
+
+#include "physics/granular/method/triangle.hpp"
+#include "physics/granular/method/wall.hpp"
+
+/// What is near each grain, and where it touches the walls.
+namespace lockstep::granular {
+
+inline constexpr int most_touches = 6; ///< of a grain with one mesh
+
+/// A triangle that is near an image of a grain.
+struct alignas(16) Face {
+    int triangle = 0;
+    Vector3<int> laps;
+};
+
+/// A grain's part of the lists. Neighbours are in the order of their ids, and faces in that of their walls, images and
+/// triangles. So no sum depends on when the lists were made.
+struct alignas(16) Row {
+    int first = 0; ///< of its neighbours, and of its history
+    int neighbours = 0;
+    int first_face = 0;
+    int faces = 0;
+};
+
+struct Neighbourhood {
+    Space space;
+    Wall* walls = nullptr;
+    int wall_count = 0;
+    const Triangle* triangles = nullptr;
+    const BoxNode* nodes = nullptr;
+
+    int count = 0; ///< of grains
+    Row* rows = nullptr;
+    int* neighbours = nullptr;
+    Face* faces = nullptr;
+    Point* listed = nullptr; ///< the centres at the last search
+    double skin = 0;
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool has_strayed(int grain, const Point& centre) const {
+        const Point travel = centre - listed[grain];
+        return 4 * dot(travel, travel) > skin * skin;
+    }
+};
+
+struct WallTouch {
+    Point normal;
+    Point arm;           ///< from the wall's centre to the contact point
+    double distance = 0; ///< of the grain's centre
+    double share = 1;    ///< of its force
+    int triangle = -1;
+};
+
+/// The distance is negative behind a plane, and outside a cylinder.
+LOCKSTEP_HOST_DEVICE WallTouch nearest_on_endless(const Wall& wall, const Point& centre) {
+    const Point offset = centre - wall.point;
+    WallTouch touch{wall.direction, {}, dot(offset, wall.direction)};
+    if (wall.shape.type == WallType::cylinder) {
+        const Point inward = touch.distance * wall.direction - offset;
+        touch.normal = direction_of(inward);
+        touch.distance = wall.shape.radius - norm(inward);
+    }
+    touch.arm = centre - wall.state.pose.centre - touch.distance * touch.normal;
+    return touch;
+}
+
+/// Where a grain touches one mesh. A flat mesh gives one point, however it is cut.
+struct MeshTouches {
+    std::array<WallTouch, most_touches> kept;
+    int count = 0;
+    int end_face = 0; ///< the first of the next wall
+
+    /// A point is hidden if it lies on or behind the tangent plane of one that is kept.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool hides(const Point& to_centre, double radius) const {
+        for (int index = 0; index < count; ++index) {
+            if (dot(to_centre, kept[index].normal) >= kept[index].distance - 1e-4 * radius) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /// Points whose normals are within 20 degrees are facets of one curved wall, and share one force.
+    LOCKSTEP_HOST_DEVICE void share_forces(double radius) {
+        constexpr double cos_20_degrees = 0.9396926207859084;
+        for (int index = 0; index < count && count > 1; ++index) {
+            double overlaps = 0;
+            for (int other = 0; other < count; ++other) {
+                const bool is_alike = other == index || dot(kept[index].normal, kept[other].normal) >= cos_20_degrees;
+                overlaps += is_alike ? radius - kept[other].distance : 0;
+            }
+            kept[index].share = (radius - kept[index].distance) / overlaps;
+        }
+    }
+};
+
+/// Keeps the nearest point that is not hidden, in the wall's frame. Returns how many there were to choose from.
+LOCKSTEP_HOST_DEVICE int keep_nearest(MeshTouches& touches, const Neighbourhood& near, int wall, int face, int end,
+                                      const Place& place) {
+    const Wall& mesh = near.walls[wall];
+    WallTouch& nearest = touches.kept[touches.count];
+    nearest.distance = place.radius;
+    int candidates = 0;
+    for (; face < end && near.triangles[near.faces[face].triangle].wall == wall; ++face) {
+        const Point image = near.space.image(place.centre, near.faces[face].laps);
+        const Point centre = mesh.state.pose.to_own(image);
+        const Triangle& triangle = near.triangles[near.faces[face].triangle];
+        const Point shortest = triangle.shortest_to(centre, place.radius);
+        const double distance = norm(shortest);
+        if (distance < place.radius && mesh.shape.met_from.holds(image, place.radius) &&
+            !touches.hides(shortest, place.radius)) {
+            ++candidates;
+            if (distance < nearest.distance) {
+                const Point normal = distance > 0 ? (1 / distance) * shortest : triangle.normal;
+                nearest = {normal, centre - shortest, distance, 1, near.faces[face].triangle};
+            }
+        }
+    }
+    touches.end_face = face;
+    touches.count += candidates > 0 ? 1 : 0;
+    return candidates;
+}
+
+/// Among the faces from `face` on that belong to the wall.
+LOCKSTEP_OUT_OF_LINE void touch_mesh(MeshTouches& touches, const Neighbourhood& near, int wall, int face, int end,
+                                     Place place) {
+    while (keep_nearest(touches, near, wall, face, end, place) > 1 && touches.count < most_touches) {
+    }
+    touches.share_forces(place.radius);
+    const Rotation& rotation = near.walls[wall].state.pose.rotation;
+    for (int index = 0; index < touches.count; ++index) {
+        touches.kept[index].normal = rotation(touches.kept[index].normal);
+        touches.kept[index].arm = rotation(touches.kept[index].arm);
+    }
+}
+
+/// Calls `visit(wall, touch)` in the order of the walls. A plane or a cylinder reaches so far behind itself.
+template <class Visit>
+LOCKSTEP_HOST_DEVICE void for_each_wall_touch(const Neighbourhood& near, const Row& row, const Place& place,
+                                              double behind, const Visit& visit) {
+    const Point wrapped = near.space.wrapped(place.centre);
+    const int end = row.first_face + row.faces;
+    int face = row.first_face;
+    for (int index = 0; index < near.wall_count; ++index) {
+        const Wall& wall = near.walls[index];
+        if (wall.shape.type != WallType::mesh) {
+            const WallTouch touch = nearest_on_endless(wall, wrapped);
+            if (wall.is_present && touch.distance < place.radius && touch.distance > -behind) {
+                visit(index, touch);
+            }
+        } else if (face < end && near.triangles[near.faces[face].triangle].wall == index) {
+            MeshTouches touches;
+            touch_mesh(touches, near, index, face, end, place);
+            for (int kept = 0; kept < touches.count; ++kept) {
+                visit(index, touches.kept[kept]);
+            }
+            face = touches.end_face;
+        }
+    }
+}
+
+} // namespace lockstep::granular

@@ -1,0 +1,115 @@
+#pragma once
+
+#include "physics/granular/method/contact.hpp"
+#include "physics/granular/method/load_sum.hpp"
+#include "physics/granular/method/neighbourhood.hpp"
+
+/// The arrays of a run, as either back end sees them.
+namespace lockstep::granular {
+
+inline constexpr int most_grains = 1'000'000'000; ///< ids from here on stand for walls
+inline constexpr int no_partner = std::numeric_limits<int>::max();
+inline constexpr double overlap_to_warn_of = 0.1; ///< of the smaller radius
+
+template <class Real>
+struct alignas(16) Motion {
+    Vector3<Real> velocity;
+    Vector3<Real> spin;
+    int id = 0;
+    int group = 0;
+};
+
+/// A grain's history is a run of these, in the order of the partners' ids. A contact with a mesh has two: the second
+/// keeps its normal, in the place of the sliding force.
+template <class Real>
+struct alignas(16) History {
+    Springs<Real> springs;
+    int partner = no_partner;
+};
+
+/// What the grains of a group have in common.
+struct alignas(16) Kind {
+    double lightness = 0; ///< the cube of the radius over the mass
+    int material = 0;
+    bool is_fixed = false;
+    bool is_single = false;
+};
+
+/// What is noted of a single grain at every step.
+struct Watch {
+    Point force_sum; ///< since the last sample
+    double peak_force = 0;
+    double peak_overlap = 0;
+    double contact_time = 0;
+};
+
+/// A grain is noted as a word that is the greater the lower its id, so that any order names the same one.
+struct Alarms {
+    std::uint64_t stopped_after = 0; ///< so many steps of a stint, when the host is needed
+    std::uint64_t too_fast = 0;
+    std::uint64_t outside = 0;
+    std::uint64_t deepest = 0; ///< above the grain's word, the bits of its overlap over the smaller radius, as a float
+
+    static LOCKSTEP_HOST_DEVICE std::uint64_t word_of(int id) { return std::uint64_t(no_partner - id); }
+    static int id_in(std::uint64_t word) { return no_partner - int(word & no_partner); }
+};
+
+/// One of the two copies of what changes at every step. The untyped arrays are in the run's precision.
+struct GrainArrays {
+    Place* places = nullptr;
+    void* motion_array = nullptr;
+    void* history_array = nullptr;
+    int* history_lengths = nullptr;
+
+    template <class Real>
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Motion<Real>* motions() const {
+        return static_cast<Motion<Real>*>(motion_array);
+    }
+
+    template <class Real>
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE History<Real>* histories() const {
+        return static_cast<History<Real>*>(history_array);
+    }
+};
+
+/// Steps that run with no word from the host. The first reads copy 0 of the grains.
+struct Stint {
+    std::int64_t first_step = 0; ///< of the whole run
+    double step = 0;
+    double last_step = 0; ///< before the stint
+    int first_new = 0;    ///< grains from this id on have not taken a step
+    const Point* gravities = nullptr;
+    const Drive* drives = nullptr; ///< of each wall
+    int stride = 0;                ///< 1 if those two have a row for each step, and 0 if they are constant
+};
+
+struct Scene {
+    Neighbourhood near;
+    std::array<GrainArrays, 2> copies;
+    const Kind* kinds = nullptr;
+    const void* law_array = nullptr;
+    int material_count = 0;
+    bool resists_rolling = false;
+    bool removes_outside = false;
+
+    Watch* watches = nullptr; ///< for each group
+    LoadSum* load_sums = nullptr;
+    int sums_per_wall = 0;
+    LoadUnits load_units;
+    Alarms* alarms = nullptr;
+    Stint stint;
+
+    template <class Real>
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE const Law<Real>& law(int material, int other) const {
+        return static_cast<const Law<Real>*>(law_array)[material * material_count + other];
+    }
+
+    /// Whether an earlier step of the stint has called for the host.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool has_stopped_before(int step) const {
+        return alarms->stopped_after - 1 < std::uint64_t(step);
+    }
+
+    LOCKSTEP_HOST_DEVICE void stop_after(int step) const { raise_to(alarms->stopped_after, step + 1); }
+};
+
+} // namespace lockstep::granular

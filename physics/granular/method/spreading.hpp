@@ -1,0 +1,83 @@
+#pragma once
+
+#include "physics/granular/method/forces.hpp"
+#include "physics/granular/method/search.hpp"
+
+/// Jobs that push new grains apart until nothing overlaps.
+namespace lockstep::granular {
+
+inline constexpr double clearance = 1.01; ///< they are pushed as if they were so much larger
+
+struct Crowding {
+    std::uint64_t deepest = 0; ///< the bits of the greatest overlap over the smaller radius; 0 if there is none
+    std::uint64_t has_strayed = 0;
+};
+
+struct SortPlaces {
+    const std::uint64_t* keys = nullptr;
+    std::array<Place*, 2> places{};
+    std::array<int*, 2> ids{};
+
+    LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
+        places[1][grain] = places[0][index_before_sort(keys[grain])];
+        ids[1][grain] = ids[0][index_before_sort(keys[grain])];
+    }
+};
+
+/// One round, from copy 0 into copy 1. The radii include the clearance. Grains from the id `new_count` on stay put.
+struct Spread {
+    Neighbourhood near;
+    Region region;
+    std::array<Place*, 2> places{};
+    const int* ids = nullptr;
+    int new_count = 0;
+    Crowding* crowding = nullptr;
+
+    LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
+        Place place = places[0][grain];
+        if (ids[grain] < new_count) {
+            double deepest = 0;
+            const Point push = push_of_grains(grain, place, deepest) + push_of_walls(grain, place, deepest);
+            place.centre = region.confined(place.centre + push, place.radius / clearance);
+            raise_to(crowding->deepest, std::bit_cast<std::uint64_t>(deepest));
+            raise_to(crowding->has_strayed, std::uint64_t(near.has_strayed(grain, place.centre)));
+        }
+        places[1][grain] = place;
+    }
+
+private:
+    /// Two new grains share the move by their volumes, or a large one would be thrown about by many small ones.
+    LOCKSTEP_HOST_DEVICE Point push_of_grains(int grain, const Place& own, double& deepest) const {
+        Point push;
+        for_each_touching(near, places[0], near.rows[grain], own, [&](int neighbour) {
+            const Place other = places[0][neighbour];
+            const Point offset = Gap::between(near.space, own, other).offset;
+            const double distance = norm(offset);
+            const double reach = own.radius + other.radius;
+            const double volume = ball_volume(other.radius);
+            const double share = ids[neighbour] < new_count ? volume / (volume + ball_volume(own.radius)) : 1;
+            const Point apart = distance > 0 ? (1 / distance) * offset : any_direction(ids[grain], ids[neighbour]);
+            push = push + share * (reach - distance) * apart;
+            deepest = maths::max(deepest, (reach - clearance * distance) / maths::min(own.radius, other.radius));
+        });
+        return push;
+    }
+
+    /// A grain that straddles a plane goes to its front.
+    LOCKSTEP_HOST_DEVICE Point push_of_walls(int grain, const Place& own, double& deepest) const {
+        Point push;
+        const double behind = own.radius / clearance * (1 - 1e-9);
+        for_each_wall_touch(near, near.rows[grain], own, behind, [&](int /*wall*/, const WallTouch& touch) {
+            push = push + touch.share * (own.radius - touch.distance) * touch.normal;
+            deepest = maths::max(deepest, 1 - clearance * touch.distance / own.radius);
+        });
+        return push;
+    }
+
+    /// For two that were put into the same corner.
+    static LOCKSTEP_HOST_DEVICE Point any_direction(int id, int other_id) {
+        return (id < other_id ? 1.0 : -1.0) * Point{0.48, 0.6, 0.64};
+    }
+};
+
+} // namespace lockstep::granular

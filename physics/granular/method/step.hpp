@@ -1,0 +1,167 @@
+#pragma once
+
+#include "engine/compute/same_sum.hpp"
+#include "physics/granular/method/forces.hpp"
+
+/// One step of leapfrog. It reads one copy of the grains and writes the other; then the walls move.
+namespace lockstep::granular {
+
+/// `value + change`. With a short step the change is near the last digit of a float, and plain rounding would err the
+/// same way at every step. So the sum is rounded up or down by an evenly spread sequence, which leaves no bias.
+template <class Real>
+LOCKSTEP_HOST_DEVICE Vector3<Real> kicked(Vector3<Real> value, Vector3<Real> change, std::int64_t step) {
+    if constexpr (std::is_same_v<Real, double>) {
+        return value + change;
+    } else {
+        constexpr std::uint32_t golden_share = 0x9E3779B9;
+        constexpr std::uint64_t lost_bits = (1 << 29) - 1;
+        const std::uint64_t dither = std::uint32_t(step) * golden_share >> 3;
+        const auto add = [dither](double a, double b) {
+            return float(std::bit_cast<double>((std::bit_cast<std::uint64_t>(a + b) + dither) & ~lost_bits));
+        };
+        return {add(value.x, change.x), add(value.y, change.y), add(value.z, change.z)};
+    }
+}
+
+/// Leapfrog is stable while `k dt^2 / 4 + c dt / 2` is below the mass. This is a contact's share of that for a wall.
+template <class Real>
+LOCKSTEP_HOST_DEVICE double stiffness_for(const WallShape& wall, const WallTouch& place, const Law<Real>& law,
+                                          const Meeting<Real>& meeting, double step) {
+    const double radius = meeting.springs.contact_radius;
+    const double damping = law.normal_damping * maths::sqrt(meeting.touch.mass * radius);
+    const Point lever = cross(place.arm, place.normal);
+    const double mobility =
+        dot(wall.inverse_mass, product(place.normal, place.normal)) + dot(wall.inverse_inertia, product(lever, lever));
+    return place.share * mobility * step * (law.normal_modulus * radius * step / 4 + damping / 2);
+}
+
+/// Sums the contacts of a grain, and moves it.
+template <class Real>
+class GrainStep {
+public:
+    LOCKSTEP_HOST_DEVICE GrainStep(const Scene& scene, int step, int index, const Row& row, const Grain<Real>& own)
+        : scene_(scene), own_(own), step_(step), index_(index), next_(after().template histories<Real>() + row.first) {}
+
+    LOCKSTEP_HOST_DEVICE void add(int partner, Real partner_radius, Real overlap, Vector3<Real> force,
+                                  Vector3<Real> torque, const Springs<Real>& springs) {
+        force_ = force_ + force;
+        torque_ = torque_ + torque;
+        overlap_ = maths::max(overlap_, overlap);
+        next_[length_++] = {springs, partner};
+        if (const Real radius = maths::min(own_.body.radius, partner_radius);
+            overlap > Real(overlap_to_warn_of) * radius) {
+            const std::uint64_t depth = std::bit_cast<std::uint32_t>(float(overlap / radius));
+            raise_to(scene_.alarms->deepest, depth << 32 | Alarms::word_of(own_.id));
+        }
+    }
+
+    LOCKSTEP_HOST_DEVICE void add(int partner, Real partner_radius, const Meeting<Real>& meeting) {
+        add(partner, partner_radius, meeting.touch.overlap, meeting.push.force, meeting.push.torque(meeting.touch),
+            meeting.springs);
+    }
+
+    /// `sum` picks one of each wall's load sums.
+    LOCKSTEP_HOST_DEVICE void add_walls(const Row& row, Recall<Real>& recall, int sum) {
+        meet_walls(scene_, row, own_, recall, [&](int wall, const WallTouch& place, const Meeting<Real>& meeting) {
+            add(most_grains + wall, own_.body.radius, meeting);
+            if (place.triangle >= 0) {
+                next_[length_++] = {{meeting.touch.normal, {}, 0}, most_grains + wall};
+            }
+            WallLoad load = load_on_wall(place, meeting.push);
+            if (const WallShape& shape = scene_.near.walls[wall].shape; shape.is_free()) {
+                const Law<Real>& law = scene_.law<Real>(own_.material, shape.material);
+                load.stiffness = stiffness_for(shape, place, law, meeting, scene_.stint.step);
+            }
+            scene_.load_sums[wall * scene_.sums_per_wall + sum].add(load, scene_.load_units);
+        });
+    }
+
+    LOCKSTEP_HOST_DEVICE void move() const {
+        const Stint& stint = scene_.stint;
+        Motion<Real> motion{own_.body.velocity, own_.body.spin, own_.id, own_.group};
+        if (own_.body.inverse_mass > 0) {
+            const double before = step_ > 0 ? stint.step : own_.id < stint.first_new ? stint.last_step : 0;
+            const auto kick = Real((before + stint.step) / 2);
+            const Vector3<Real> gravity = stint.gravities[std::ptrdiff_t(step_) * stint.stride].as<Real>();
+            const Real inverse_inertia =
+                maths::fast::quotient(Real(2.5) * own_.body.inverse_mass, maths::square(own_.body.radius));
+            const Vector3<Real> acceleration = multiply_add(own_.body.inverse_mass, force_, gravity);
+            motion.velocity = kicked(motion.velocity, kick * acceleration, stint.first_step + step_);
+            motion.spin = kicked(motion.spin, kick * inverse_inertia * torque_, stint.first_step + step_);
+        }
+        Place place = own_.place;
+        if (!place.is_gone()) {
+            drift(place, stint.step * motion.velocity.template as<double>());
+            if (scene_.kinds[own_.group].is_single) {
+                watch(scene_.watches[own_.group]);
+            }
+        }
+        after().places[index_] = place;
+        after().template motions<Real>()[index_] = motion;
+        after().history_lengths[index_] = length_;
+    }
+
+private:
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE const GrainArrays& after() const { return scene_.copies[1 - step_ % 2]; }
+
+    LOCKSTEP_HOST_DEVICE void drift(Place& place, const Point& move) const {
+        place.centre = place.centre + move;
+        bool needs_host = scene_.near.has_strayed(index_, place.centre);
+        if (!(dot(move, move) <= place.radius * place.radius)) {
+            raise_to(scene_.alarms->too_fast, Alarms::word_of(own_.id));
+            needs_host = true;
+        } else if (!scene_.near.space.allowed.holds(place.centre)) {
+            if (scene_.removes_outside) {
+                place.centre.x = maths::not_a_number;
+            } else {
+                raise_to(scene_.alarms->outside, Alarms::word_of(own_.id));
+                needs_host = true;
+            }
+        }
+        if (needs_host) {
+            scene_.stop_after(step_);
+        }
+    }
+
+    LOCKSTEP_HOST_DEVICE void watch(Watch& noted) const {
+        const Point force = force_.template as<double>();
+        noted.force_sum = noted.force_sum + force;
+        noted.peak_force = maths::max(noted.peak_force, norm(force));
+        noted.peak_overlap = maths::max(noted.peak_overlap, double(overlap_));
+        noted.contact_time += length_ > 0 ? scene_.stint.step : 0;
+    }
+
+    const Scene& scene_;
+    const Grain<Real>& own_;
+    int step_;
+    int index_;
+    History<Real>* next_;
+    int length_ = 0;
+    Vector3<Real> force_;
+    Vector3<Real> torque_;
+    Real overlap_ = 0;
+};
+
+/// All threads of a warp call it together.
+LOCKSTEP_HOST_DEVICE void step_wall(const Scene& scene, int step, int index) {
+    Wall& wall = scene.near.walls[index];
+    if (!wall.is_present) {
+        return;
+    }
+    const LoadSum sum = same_sum(scene.sums_per_wall, [&](int part) {
+        LoadSum& stored = scene.load_sums[index * scene.sums_per_wall + part];
+        const LoadSum taken = stored;
+        stored = {};
+        return taken;
+    });
+    if (stores_sum()) {
+        const int row = step * scene.stint.stride;
+        move_wall(wall, sum.value(scene.load_units), scene.stint.drives[row * scene.near.wall_count + index],
+                  scene.stint.gravities[row], scene.stint.step);
+        if (wall.shape.type == WallType::mesh && !(2 * wall.travel() <= scene.near.skin)) {
+            scene.stop_after(step);
+        }
+    }
+}
+
+} // namespace lockstep::granular

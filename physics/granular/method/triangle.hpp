@@ -1,0 +1,45 @@
+#pragma once
+
+#include "physics/granular/method/space.hpp"
+
+namespace lockstep::granular {
+
+/// In the frame of its wall.
+struct Triangle {
+    std::array<Point, 3> corners;
+    Point normal;
+    int wall = 0;
+
+    /// The shortest vector from the triangle to a point, if that is shorter than `reach`; if not, it may be any that
+    /// is not. It divides by no area, so a sliver is as good as any other.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Point shortest_to(const Point& point, double reach) const {
+        const double height = dot(point - corners[0], normal);
+        Point shortest = height * normal;
+        if (maths::abs(height) >= reach) {
+            return shortest;
+        }
+        double least = maths::infinity;
+        for (int edge = 0; edge < 3; ++edge) {
+            const Point along = corners[edge == 2 ? 0 : edge + 1] - corners[edge];
+            const Point offset = point - corners[edge];
+            if (dot(cross(along, offset), normal) < 0) { // it lies beyond this edge
+                const Point from_edge = offset - maths::clamp(dot(offset, along) / dot(along, along), 0.0, 1.0) * along;
+                if (dot(from_edge, from_edge) < least) {
+                    least = dot(from_edge, from_edge);
+                    shortest = from_edge;
+                }
+            }
+        }
+        return shortest;
+    }
+};
+
+/// A node of a tree of boxes, which is stored depth first. Only a leaf has triangles.
+struct BoxNode {
+    Box box;
+    int next = 0; ///< the first node that is not below this one
+    int first_triangle = 0;
+    int end_triangle = 0;
+};
+
+} // namespace lockstep::granular

@@ -1,0 +1,154 @@
+#include "physics/granular/module.hpp"
+
+#include "physics/granular/analysis/frames.hpp"
+#include "physics/granular/analysis/outputs.hpp"
+#include "physics/granular/filling.hpp"
+#include "physics/granular/simulation.hpp"
+
+namespace lockstep::granular {
+namespace {
+
+constexpr const char* starter =
+#include "starter.inc"
+    ;
+
+constexpr const char* headline =
+#include "benchmark.inc"
+    ;
+
+// In bytes, for a grain of a dense bed in single precision.
+constexpr double scene_bytes = 950;
+constexpr double host_bytes = 900; ///< at a checkpoint
+constexpr double checkpoint_bytes = 260;
+
+class GranularProblem final : public Problem {
+public:
+    GranularProblem(Node& model, Reading& reading) {
+        reading.attempt(model, [&] { model_keys().read(model, settings_, reading); });
+        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+    }
+
+    [[nodiscard]] Timekeeping timekeeping() const override { return {.samples = 500}; }
+    [[nodiscard]] Outputs outputs() const override { return outputs_of(settings_); }
+
+    [[nodiscard]] Memory memory(Backend backend, const RunSettings& run) const override {
+        const double grains = likely_grains(run) * (run.precision == Precision::float32 ? 1 : 1.7);
+        const auto meshes = double(setup_.meshes.triangles.size() * (sizeof(Triangle) + sizeof(BoxNode)));
+        const double scene = grains * scene_bytes + 2 * meshes;
+        const double host = grains * host_bytes + meshes;
+        return backend == Backend::cpu ? Memory{host + scene, 0, grains * checkpoint_bytes}
+                                       : Memory{host, scene, grains * checkpoint_bytes};
+    }
+
+    void prepare(const RunSettings& run, Reading& reading) override {
+        if (!is_sound_) {
+            return;
+        }
+        setup_.run = run;
+        set_up_domain(setup_, reading);
+        set_up_groups(setup_, reading);
+        set_up_walls(setup_, reading);
+        set_up_stages(setup_, reading);
+        if (!reading.has_errors()) {
+            warn_of_overlaps(reading);
+        }
+    }
+
+    [[nodiscard]] Estimate estimate() const override {
+        const RunSettings& run = setup_.run;
+        double steps = 0;
+        for (const Stage& stage : setup_.stages) {
+            steps += std::max(0.0, std::min(stage.end, run.end.time) - stage.start) / stage.step;
+        }
+        steps = std::min(std::round(steps), double(run.end.steps));
+        const double step = setup_.stages[0].step;
+        const double frames =
+            run.frame_every ? std::min(steps, run.end.expected_time(step) / run.frame_every->expected_time(step)) + 1
+                            : 0;
+        const double grains = std::round(likely_grains(run));
+        return {.items = grains,
+                .step = step,
+                .facts = setup_.facts,
+                .steps = steps,
+                .field_bytes = frames * frame_bytes(setup_, grains)};
+    }
+
+    [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
+        return start_simulation(setup_, execution);
+    }
+
+private:
+    /// A stream whose grains may leave counts with its first batches only. A group that is past the limit is refused
+    /// by `prepare`, with its place.
+    [[nodiscard]] double likely_grains(const RunSettings& run) const {
+        constexpr double batches_present = 100;
+        double grains = 0;
+        for (std::size_t index = 0; is_sound_ && index < settings_.grains.size(); ++index) {
+            RunSettings counted = run;
+            if (settings_.domain.removes_outside) {
+                counted.end.time = std::min(run.end.time, batches_present * settings_.grains[index].value.every);
+            }
+            const bool is_known = index < setup_.groups.size() && setup_.groups[index].count > 0;
+            const double count =
+                is_known ? setup_.groups[index].count : likely_count(settings_, settings_.grains[index], counted);
+            grains += count <= most_grains ? count : 0;
+        }
+        return grains;
+    }
+
+    void warn_of_overlaps(Reading& reading) const {
+        const Stage& first = setup_.stages[0];
+        Surroundings surroundings{setup_.walls, {}};
+        for (std::size_t wall = 0; wall < setup_.walls.size(); ++wall) {
+            surroundings.walls[wall].is_present = first.has_wall[wall];
+        }
+        std::vector<const Group*> groups; // those that have no warning of their own come first
+        for (std::size_t index = 0; index < setup_.groups.size(); ++index) {
+            if (const Group& group = setup_.groups[index]; first.has_group[index]) {
+                groups.insert(group.kind.is_single || group.kind.is_fixed ? groups.begin() : groups.end(), &group);
+            }
+        }
+        const Execution on_cpu{Backend::cpu, setup_.run.precision, setup_.run.threads};
+        for (const Group* group : groups) {
+            if (const std::string doubt = doubt_about_overlaps(setup_, on_cpu, *group, surroundings); !doubt.empty()) {
+                reading.warn(group->path(), doubt);
+            }
+            for (const Sphere& sphere : group->given) {
+                surroundings.grains.push_back({sphere.centre, sphere.radius});
+            }
+        }
+    }
+
+    Settings settings_;
+    bool is_sound_ = false;
+    Setup setup_{settings_};
+};
+
+Benchmark benchmark() {
+    Benchmark benchmark;
+    benchmark.name = "bed_benchmark";
+    benchmark.scenario = headline;
+    benchmark.cpu_overrides = {"parameters.side=0.2 m"};
+    benchmark.words_per_item = 500.0 / sizeof(float);
+    benchmark.operations_per_item = 1400;
+    benchmark.gpu_single_target = 2 / (1 / 1e9 + 1 / 2e9); // half its steps fall, and half rest
+    return benchmark;
+}
+
+} // namespace
+
+Module module() {
+    return {.name = "granular",
+            .help = "Granular flow by the discrete element method: spheres with friction and cohesion, among moving or "
+                    "free walls.",
+            .item = "grain",
+            .items = "grains",
+            .keys = model_keys().shape,
+            .outputs = possible_outputs(),
+            .starter = starter,
+            .benchmark = benchmark(),
+            .read = [](Node& model, Reading& reading) { return std::make_unique<GranularProblem>(model, reading); },
+            .work = "grain_steps"};
+}
+
+} // namespace lockstep::granular

@@ -1,0 +1,149 @@
+#pragma once
+
+#include "engine/scenario/collections.hpp"
+#include "engine/scenario/input_file.hpp"
+#include "physics/granular/method/wall.hpp"
+
+/// The keys of `model`, in SI.
+namespace lockstep::granular {
+
+using Interval = std::array<double, 2>;
+using Signal = std::array<Formula, 3>; ///< a vector over the run's time
+
+struct DomainSettings {
+    std::optional<Interval> x;
+    std::optional<Interval> y;
+    std::optional<Interval> z;
+    std::vector<int> periodic;
+    bool removes_outside = false;
+};
+
+struct MaterialSettings {
+    bool is_rigid = false;
+    double youngs_modulus = 0;
+    double poisson_ratio = 0;
+    std::optional<double> density;
+};
+
+struct CohesionSettings {
+    bool grows_with_area = false;
+    double work_of_adhesion = 0;
+    double energy_density = 0;
+};
+
+struct ContactSettings {
+    std::optional<std::array<std::string, 2>> between; ///< none for all
+    double restitution = 1;
+    double friction = 0;
+    double rolling_friction = 0;
+    std::optional<CohesionSettings> cohesion;
+};
+
+struct RegionSettings {
+    bool is_cylinder = false;
+    Interval x{};
+    Interval y{};
+    Interval z{};
+    std::array<double, 2> centre{};
+    double radius = 0;
+
+    [[nodiscard]] Region region() const {
+        const Interval across_x = is_cylinder ? Interval{centre[0] - radius, centre[0] + radius} : x;
+        const Interval across_y = is_cylinder ? Interval{centre[1] - radius, centre[1] + radius} : y;
+        return {{{across_x[0], across_y[0], z[0]}, {across_x[1], across_y[1], z[1]}}, is_cylinder};
+    }
+};
+
+struct DiameterSettings {
+    RandomValue by_number;
+    std::vector<std::array<double, 2>> sieve; ///< in its place: rising sizes, with the mass fraction that passes each
+};
+
+struct GrainSettings {
+    enum class Type : std::uint8_t { single, fill, stream, file };
+
+    Type type = Type::single;
+    std::string material;
+    DiameterSettings diameter;
+    std::optional<Point> velocity;
+    std::optional<Point> spin;
+    bool is_fixed = false;
+
+    Point at;
+    InputFile file;
+    RegionSettings region;
+    std::optional<std::int64_t> count;
+    std::optional<double> mass;
+    std::optional<double> solid_fraction;
+    double rate = 0;
+    double every = 0;
+};
+
+struct Turn {
+    Point axis;
+    double angle = 0;
+};
+
+struct WallSettings {
+    WallType type = WallType::plane;
+    std::string material;
+    Point point;     ///< of a mesh, its shift
+    Point direction; ///< of unit length
+    double radius = 0;
+    InputFile file;
+    std::optional<Turn> rotate;
+
+    std::optional<Point> centre;
+    Signal velocity;
+    Signal spin;
+    Signal surface_velocity;
+    Signal force;
+    std::vector<int> free; ///< x, y, z, rx, ry and rz count from 0
+    std::optional<double> mass;
+    std::optional<Point> inertia;
+};
+
+struct ProbeSettings {
+    RegionSettings region;
+};
+
+/// A new value for one key of a contact.
+struct ContactChange {
+    std::string contact;
+    std::string path; ///< of the stage's key
+    std::function<void(ContactSettings&)> apply;
+};
+
+struct StageSettings {
+    std::optional<double> duration;
+    std::vector<std::string> add;
+    std::vector<std::string> remove;
+    std::vector<ContactChange> set;
+};
+
+struct Settings {
+    Signal gravity;
+    DomainSettings domain;
+    std::vector<Named<MaterialSettings>> materials;
+    std::vector<Named<ContactSettings>> contacts;
+    std::vector<Named<GrainSettings>> grains;
+    std::vector<Named<WallSettings>> walls;
+    std::vector<Named<ProbeSettings>> probes;
+    std::vector<Named<StageSettings>> stages;
+};
+
+Type<Settings> model_keys();
+
+inline Point value_at(const Signal& signal, double time) {
+    return {signal[0]({&time, 1}), signal[1]({&time, 1}), signal[2]({&time, 1})};
+}
+
+inline bool varies(const Signal& signal) {
+    return std::any_of(signal.begin(), signal.end(), [](const Formula& part) { return part.uses_variable(0); });
+}
+
+inline bool is_zero(const Signal& signal) {
+    return !varies(signal) && value_at(signal, 0) == Point();
+}
+
+} // namespace lockstep::granular

@@ -1,0 +1,259 @@
+#include "engine/compute/bisection.hpp"
+#include "engine/scenario/text.hpp"
+#include "physics/granular/setup/setup.hpp"
+
+#include <fmt/core.h>
+#include <set>
+
+namespace lockstep::granular {
+namespace {
+
+using Pair = std::pair<int, int>; ///< of materials, the lower first
+using Contacts = std::vector<Named<ContactSettings>>;
+
+constexpr std::size_t most_materials = 256;
+
+Pair pair_of_materials(int first, int second) {
+    return {std::min(first, second), std::max(first, second)};
+}
+
+/// That which gives the restitution although the dashpot cannot pull.
+double damping_ratio(double restitution) {
+    const auto excess = [&](double ratio) {
+        const double root = std::sqrt(std::abs(1 - ratio * ratio));
+        const double angle = ratio < 1 ? std::acos(ratio) : std::acosh(ratio);
+        return 2 * ratio * (root > 1e-7 ? angle / root : 1) + std::log(restitution);
+    };
+    return restitution < 1 ? bisect(excess, 0, 10) : 0;
+}
+
+Law<double> law_of(const MaterialSettings& first, const MaterialSettings& second, const ContactSettings& contact) {
+    double compliance = 0;
+    double shear_compliance = 0;
+    for (const MaterialSettings* material : {&first, &second}) {
+        if (const double ratio = material->poisson_ratio; !material->is_rigid) {
+            compliance += (1 - ratio * ratio) / material->youngs_modulus;
+            shear_compliance += 2 * (2 - ratio) * (1 + ratio) / material->youngs_modulus;
+        }
+    }
+    const double damping = damping_ratio(contact.restitution) * std::sqrt(10.0 / 3);
+    const CohesionSettings cohesion = contact.cohesion.value_or(CohesionSettings());
+    return {2 / compliance,
+            8 / shear_compliance,
+            damping * std::sqrt(2 / compliance),
+            damping * std::sqrt(8 / shear_compliance),
+            contact.friction,
+            contact.rolling_friction,
+            2 * maths::pi * cohesion.work_of_adhesion,
+            2 * maths::pi * cohesion.energy_density};
+}
+
+double rayleigh_time(const MaterialSettings& material, const Group& group) {
+    const double shear_modulus = material.youngs_modulus / (2 * (1 + material.poisson_ratio));
+    return maths::pi * group.least_radius * std::sqrt(group.density / shear_modulus) /
+           (0.1631 * material.poisson_ratio + 0.8766);
+}
+
+/// Goes through the stages, and keeps what is present and what the contacts have become.
+class Planner {
+public:
+    Planner(Setup& setup, Reading& reading)
+        : setup_(setup), settings_(setup.settings), reading_(reading), contacts_(settings_.contacts),
+          names_(names_in(settings_.grains)), has_grains_(settings_.grains.size()) {
+        for (const auto& wall : settings_.walls) {
+            names_.push_back(wall.name);
+        }
+        is_present_.assign(names_.size(), true);
+        was_removed_.assign(names_.size(), false);
+    }
+
+    void plan() {
+        list_contacts();
+        std::for_each(settings_.stages.rbegin(), settings_.stages.rend(), [&](const Named<StageSettings>& stage) {
+            for (std::size_t thing = 0; thing < names_.size(); ++thing) { // the first mention tells how it starts
+                const auto is_in = [&](const auto& list) {
+                    return std::count(list.begin(), list.end(), names_[thing]);
+                };
+                is_present_[thing] =
+                    is_in(stage.value.remove) > 0 || (is_in(stage.value.add) == 0 && is_present_[thing]);
+            }
+        });
+        for (const Named<StageSettings>& stage : settings_.stages) {
+            add_stage(stage);
+        }
+    }
+
+private:
+    void list_contacts() {
+        for (int index = 0; index < std::ssize(contacts_); ++index) {
+            reading_.attempt("model.contacts." + contacts_[index].name + ".between", [&] {
+                Pair pair{-1, -1};
+                if (const auto& between = contacts_[index].value.between) {
+                    const std::vector<std::string> materials = names_in(settings_.materials);
+                    pair = pair_of_materials(require_name((*between)[0], materials, "material"),
+                                             require_name((*between)[1], materials, "material"));
+                }
+                if (const auto [earlier, is_new] = contact_of_.emplace(pair, index); !is_new) {
+                    throw InputError(fmt::format("the contact {} is between the same materials",
+                                                 in_quotes(contacts_[earlier->second].name)));
+                }
+            });
+        }
+    }
+
+    void change_presence(const std::vector<std::string>& names, bool adds) {
+        for (const std::string& name : names) {
+            const auto thing = std::size_t(require_name(name, names_, "wall or group of grains"));
+            if (is_present_[thing] == adds) {
+                throw InputError(fmt::format("{} is {} already", in_quotes(name), adds ? "present" : "absent"));
+            }
+            if (adds && was_removed_[thing] && thing < setup_.groups.size() && !setup_.groups[thing].is_stream()) {
+                throw InputError(in_quotes(name) + " has been removed, and only a wall or a stream can come back",
+                                 "add another group");
+            }
+            is_present_[thing] = adds;
+            was_removed_[thing] = !adds;
+        }
+    }
+
+    void add_stage(const Named<StageSettings>& named) {
+        const std::string path = "model.stages." + named.name;
+        const bool is_last = &named == &settings_.stages.back();
+        if (is_last == named.value.duration.has_value()) {
+            reading_.error(path + ".duration",
+                           is_last ? "the last stage lasts until the run ends" : "this key is missing",
+                           is_last ? "remove it, and give time.end" : "each stage but the last needs a duration");
+        }
+        reading_.attempt(path + ".remove", [&] { change_presence(named.value.remove, false); });
+        reading_.attempt(path + ".add", [&] { change_presence(named.value.add, true); });
+        for (const ContactChange& change : named.value.set) {
+            reading_.attempt(change.path, [&] {
+                change.apply(contacts_[require_name(change.contact, names_in(contacts_), "contact")].value);
+            });
+        }
+        Stage stage;
+        stage.name = named.name;
+        stage.start = setup_.stages.empty() ? 0 : setup_.stages.back().end;
+        stage.end = stage.start + named.value.duration.value_or(maths::infinity);
+        stage.has_group.assign(is_present_.begin(), is_present_.begin() + std::ssize(setup_.groups));
+        stage.has_wall.assign(is_present_.begin() + std::ssize(setup_.groups), is_present_.end());
+        for (std::size_t group = 0; group < has_grains_.size(); ++group) {
+            has_grains_[group] = is_present_[group] || (has_grains_[group] && setup_.groups[group].is_stream());
+        }
+        if (!reading_.has_errors()) {
+            reading_.attempt("model.contacts", [&] { set_stable_step(stage, set_laws(stage)); });
+        }
+        setup_.stages.push_back(std::move(stage));
+    }
+
+    [[nodiscard]] std::set<Pair> pairs_that_meet(const Stage& stage) const {
+        std::map<std::pair<int, bool>, int> counts; // by material, and by whether they are fixed
+        for (std::size_t index = 0; index < has_grains_.size(); ++index) {
+            if (const Group& group = setup_.groups[index]; has_grains_[index]) {
+                counts[{group.kind.material, group.kind.is_fixed}] += group.count == 1 ? 1 : 2;
+            }
+        }
+        std::set<Pair> pairs;
+        for (const auto& [kind, count] : counts) {
+            const auto [material, is_fixed] = kind;
+            for (const auto& other : counts) {
+                if (!is_fixed && (other.first != kind || count > 1)) {
+                    pairs.insert(pair_of_materials(material, other.first.first));
+                }
+            }
+            for (std::size_t wall = 0; wall < setup_.walls.size(); ++wall) {
+                if (stage.has_wall[wall] && (!is_fixed || setup_.walls[wall].shape.is_free())) {
+                    pairs.insert(pair_of_materials(material, setup_.walls[wall].shape.material));
+                }
+            }
+        }
+        return pairs;
+    }
+
+    /// Returns the least restitution.
+    double set_laws(Stage& stage) const {
+        const auto& materials = settings_.materials;
+        stage.laws.resize(materials.size() * materials.size());
+        double least_restitution = 1;
+        for (const auto& [first, second] : pairs_that_meet(stage)) {
+            auto found = contact_of_.find({first, second});
+            found = found != contact_of_.end() ? found : contact_of_.find({-1, -1});
+            if (found == contact_of_.end()) {
+                throw InputError(fmt::format("{} and {} can meet, but no contact is between them",
+                                             in_quotes(materials[first].name), in_quotes(materials[second].name)),
+                                 "add one, or one with between: all");
+            }
+            const ContactSettings& contact = contacts_[found->second].value;
+            stage.laws[first * materials.size() + second] = stage.laws[second * materials.size() + first] =
+                law_of(materials[first].value, materials[second].value, contact);
+            least_restitution = std::min(least_restitution, contact.restitution);
+        }
+        return least_restitution;
+    }
+
+    /// A stage with no grains takes the step that all of them would need.
+    void set_stable_step(Stage& stage, double least_restitution) const {
+        const bool is_empty = std::count(has_grains_.begin(), has_grains_.end(), true) == 0;
+        const double damping = damping_ratio(least_restitution);
+        stage.stable_step = maths::infinity;
+        for (std::size_t index = 0; index < has_grains_.size(); ++index) {
+            const Group& group = setup_.groups[index];
+            const double time = rayleigh_time(settings_.materials[group.kind.material].value, group);
+            const double step = 0.2 * time / (std::sqrt(1 + damping * damping) + damping);
+            if ((has_grains_[index] || is_empty) && step < stage.stable_step) {
+                stage.stable_step = step;
+                stage.limit = fmt::format("the Rayleigh time of {} at {} across, and a restitution of {}", group.name,
+                                          readable(2 * group.least_radius, units::length), least_restitution);
+            }
+        }
+    }
+
+    Setup& setup_;
+    const Settings& settings_;
+    Reading& reading_;
+    Contacts contacts_;
+    std::map<Pair, int> contact_of_; ///< that between all is under -1 and -1
+    std::vector<std::string> names_; ///< of the groups, and then of the walls
+    std::vector<bool> is_present_;
+    std::vector<bool> was_removed_;
+    std::vector<bool> has_grains_;
+};
+
+void set_step(const RunSettings& run, Stage& stage, Reading& reading) {
+    const double duration = (std::isfinite(stage.end) ? stage.end : run.end.time) - stage.start;
+    const bool has_length = std::isfinite(duration) && duration > Span::rounding * stage.start;
+    stage.step = run.step.value_or(has_length ? duration / std::ceil(duration / stage.stable_step) : stage.stable_step);
+    if (stage.step > 2 * stage.stable_step) {
+        reading.warn("time.step", fmt::format("in the stage {} it is over twice the stable step of {}, which is set by "
+                                              "{}; contacts may gain energy",
+                                              stage.name, readable(stage.stable_step, units::time), stage.limit));
+    }
+    if (stage.start * (1 + Span::rounding) >= run.end.time) {
+        reading.warn("model.stages." + stage.name, fmt::format("it is not run, since it would start at {}, and "
+                                                               "time.end is not later",
+                                                               readable(stage.start, units::time)));
+    }
+}
+
+} // namespace
+
+void set_up_stages(Setup& setup, Reading& reading) {
+    if (setup.settings.stages.empty()) {
+        reading.error("model.stages", "there is no stage", "remove the key for a run of one stage");
+    } else if (setup.settings.materials.size() > most_materials) {
+        reading.error("model.materials", fmt::format("the limit is {} materials", most_materials));
+    } else if (setup.groups.size() == setup.settings.grains.size()) {
+        Planner(setup, reading).plan();
+    }
+    if (reading.has_errors()) {
+        return;
+    }
+    for (Stage& stage : setup.stages) {
+        set_step(setup.run, stage, reading);
+        setup.facts.push_back({"stages." + stage.name,
+                               fmt::format("steps of {}; up to {} is stable, by {}", readable(stage.step, units::time),
+                                           readable(stage.stable_step, units::time), stage.limit)});
+    }
+}
+
+} // namespace lockstep::granular

@@ -1,0 +1,197 @@
+#include "engine/input/stl.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/vector_text.hpp"
+#include "physics/granular/setup/setup.hpp"
+
+namespace lockstep::granular {
+namespace {
+
+constexpr int triangles_in_leaf = 2;
+
+/// Splits the triangles in half along the longest side of their centres' box.
+void add_tree(Meshes& meshes, int first, int end) {
+    const auto centre_of = [](const Triangle& triangle) {
+        return triangle.corners[0] + triangle.corners[1] + triangle.corners[2];
+    };
+    const auto begin = meshes.triangles.begin();
+    BoxNode node;
+    Box centres;
+    std::for_each(begin + first, begin + end, [&](const Triangle& triangle) {
+        centres.take(centre_of(triangle));
+        for (const Point& corner : triangle.corners) {
+            node.box.take(corner);
+        }
+    });
+    const std::size_t index = meshes.nodes.size();
+    meshes.nodes.emplace_back();
+    if (end - first <= triangles_in_leaf) {
+        node.first_triangle = first;
+        node.end_triangle = end;
+    } else {
+        const Point sides = centres.sides();
+        const int axis = sides.x == centres.longest_side() ? 0 : sides.y == centres.longest_side() ? 1 : 2;
+        const int middle = first + (end - first) / 2;
+        std::nth_element(begin + first, begin + middle, begin + end,
+                         [&](const Triangle& a, const Triangle& b) { return centre_of(a)[axis] < centre_of(b)[axis]; });
+        add_tree(meshes, first, middle);
+        add_tree(meshes, middle, end);
+    }
+    node.next = int(meshes.nodes.size());
+    meshes.nodes[index] = node;
+}
+
+/// Returns how many have no area.
+std::size_t add_triangles(Meshes& meshes, const WallSettings& settings, int index, Wall& wall) {
+    if (!settings.file.unit) {
+        throw InputError("an STL file does not say what its lengths are in", "add its unit, as in unit: mm");
+    }
+    const double metres = Conversion(*settings.file.unit, units::length)(1);
+    const Rotation rotation =
+        settings.rotate ? Rotation::by(settings.rotate->angle * settings.rotate->axis) : Rotation();
+    std::size_t dropped = 0;
+    for (Facet& corners : read_stl(settings.file.path)) {
+        const Point second = corners[1] - corners[0];
+        const Point third = corners[2] - corners[0];
+        const Point area = cross(second, third);
+        if (norm(area) <= 1e-12 * std::max(dot(second, second), dot(third, third))) {
+            ++dropped;
+            continue;
+        }
+        for (Point& corner : corners) {
+            corner = rotation(metres * corner) + (settings.point - wall.state.pose.centre);
+            wall.shape.extent = std::max(wall.shape.extent, norm(corner));
+        }
+        meshes.triangles.push_back({corners, rotation(direction_of(area)), index});
+    }
+    return dropped;
+}
+
+/// A mesh repeats with a periodic domain. One that is longer than the period would run into its own images, so the
+/// domain cuts a slice from it.
+Box centres_that_meet(const Space& space, const Box& mesh) {
+    Box centres = everywhere();
+    for (int axis = 0; axis < 3; ++axis) {
+        if (space.is_periodic(axis) && mesh.sides()[axis] > space.period[axis] * (1 + 1e-6)) {
+            centres.low[axis] = space.bounds.low[axis];
+            centres.high[axis] = space.bounds.high[axis];
+        }
+    }
+    return centres;
+}
+
+void check_size(const Setup& setup, const Box& mesh, const Box& grains, const std::string& path, Reading& reading) {
+    double least = maths::infinity;
+    for (const Group& group : setup.groups) {
+        least = std::min(least, 2 * group.least_radius);
+    }
+    const bool is_small = mesh.longest_side() < least / 2;
+    if (!reading.has_errors() &&
+        (is_small || mesh.longest_side() > 300 * std::max(grains.longest_side(), 10 * least))) {
+        reading.warn(path, fmt::format("the mesh is {} long, which is far {}; check its unit",
+                                       readable(mesh.longest_side(), units::length),
+                                       is_small ? "less than a grain" : "more than the space where the grains start"));
+    }
+}
+
+/// Returns its box.
+Box set_up_mesh(Setup& setup, const Named<WallSettings>& named, Wall& wall, Reading& reading) {
+    Meshes& meshes = setup.meshes;
+    const auto first = int(meshes.triangles.size());
+    const std::size_t dropped = add_triangles(meshes, named.value, int(&wall - setup.walls.data()), wall);
+    const int count = int(meshes.triangles.size()) - first;
+    if (count == 0) {
+        throw InputError(named.value.file.path.string() + ": it has no triangle with an area");
+    }
+    if (dropped > 0) {
+        reading.warn("model.walls." + named.name, fmt::format("triangles of no area are dropped: {}", dropped));
+    }
+    wall.shape.first_node = int(meshes.nodes.size());
+    add_tree(meshes, first, first + count);
+    const Box& own = meshes.nodes[wall.shape.first_node].box;
+    const Box box{wall.state.pose.to_world(own.low), wall.state.pose.to_world(own.high)};
+    wall.shape.met_from = centres_that_meet(setup.space, box);
+    check_size(setup, box, setup.extent, "model.walls." + named.name, reading);
+    const double resolution = 1e-5 * box.longest_side();
+    setup.facts.push_back({"walls." + named.name,
+                           fmt::format("{} triangles, from {} to {}", count, vector_text(box.low, "m", resolution),
+                                       vector_text(box.high, "m", resolution)),
+                           true});
+    return box;
+}
+
+void set_freedom(const WallSettings& settings, WallShape& shape, const std::string& path, Reading& reading) {
+    for (const int coordinate : settings.free) {
+        if (coordinate < 3 ? !settings.mass : !settings.inertia) {
+            throw InputError(coordinate < 3 ? "a wall that is free to move needs a mass"
+                                            : "a wall that is free to turn needs an inertia");
+        }
+        shape.inertia = settings.inertia.value_or(Point());
+        if (coordinate < 3) {
+            shape.inverse_mass[coordinate] = 1 / settings.mass.value_or(1);
+        } else {
+            shape.inverse_inertia[coordinate - 3] = 1 / shape.inertia[coordinate - 3];
+        }
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        const bool is_pushed = settings.force.at(axis).uses_variable(0) || value_at(settings.force, 0)[axis] != 0;
+        if (is_pushed && shape.inverse_mass[axis] == 0) {
+            reading.warn(path + ".force",
+                         fmt::format("its part along {} does nothing, since that is not free", "xyz"[axis]));
+        }
+    }
+}
+
+/// A grain that crosses a periodic seam jumps, for a wall that is not the same on both sides.
+bool can_approach(const Space& space, const WallSettings& settings) {
+    bool jumps = false;
+    for (int axis = 0; axis < 3; ++axis) {
+        const double along = std::abs(settings.direction[axis]);
+        jumps = jumps || (space.is_periodic(axis) && along != (settings.type == WallType::plane ? 0 : 1));
+    }
+    return jumps || !settings.free.empty() || !is_zero(settings.velocity) || !is_zero(settings.spin);
+}
+
+LoadUnits load_units_for(const Setup& setup) {
+    double force = 0;
+    double radius = 0;
+    for (const Group& group : setup.groups) {
+        const double modulus = setup.settings.materials[group.kind.material].value.youngs_modulus;
+        force = std::max(force, modulus * maths::square(group.largest_radius));
+        radius = std::max(radius, group.largest_radius);
+    }
+    return {std::ldexp(1, 20 - std::ilogb(force)), std::ldexp(1, 20 - std::ilogb(force * radius))};
+}
+
+} // namespace
+
+void set_up_walls(Setup& setup, Reading& reading) {
+    Box meshes;
+    for (const Named<WallSettings>& named : setup.settings.walls) {
+        const WallSettings& settings = named.value;
+        const std::string path = "model.walls." + named.name;
+        if (place_of(named.name, setup.settings.grains) >= 0) {
+            reading.error(path, "a group of grains has this name too", "stages could not tell them apart");
+        }
+        Wall& wall = setup.walls.emplace_back();
+        wall.state.pose.centre = settings.centre.value_or(settings.point);
+        wall.shape.type = settings.type;
+        wall.shape.point = settings.point - wall.state.pose.centre;
+        wall.shape.direction = settings.direction;
+        wall.shape.radius = settings.radius;
+        wall.shape.can_approach = can_approach(setup.space, settings);
+        wall.pose_shape();
+        reading.attempt(path + ".material", [&] {
+            wall.shape.material = require_name(settings.material, names_in(setup.settings.materials), "material");
+        });
+        reading.attempt(path + ".free", [&] { set_freedom(settings, wall.shape, path, reading); });
+        if (settings.type == WallType::mesh) {
+            reading.attempt(path, [&] { meshes.take_box(set_up_mesh(setup, named, wall, reading)); });
+        }
+    }
+    setup.extent.take_box(meshes);
+    if (!reading.has_errors()) {
+        setup.load_units = load_units_for(setup);
+    }
+}
+
+} // namespace lockstep::granular

@@ -1,0 +1,291 @@
+#include "physics/granular/simulation.hpp"
+
+#include "engine/compute/failure.hpp"
+#include "engine/compute/stopwatch.hpp"
+#include "engine/scenario/vector_text.hpp"
+#include "physics/granular/analysis/frames.hpp"
+#include "physics/granular/analysis/outputs.hpp"
+#include "physics/granular/supply.hpp"
+
+namespace lockstep::granular {
+namespace {
+
+struct StageRecord {
+    double step = 0; ///< a run that is extended keeps it
+    double seconds = 0;
+    double grain_steps = 0;
+    std::int64_t searches = 0;
+};
+
+/// What a stage or a stream adds comes just before the next step, and so after the output of that time.
+class GranularSimulation final : public Simulation {
+public:
+    GranularSimulation(const Setup& setup, const Execution& execution)
+        : setup_(setup), run_(setup.run), solver_(setup, execution), supply_(setup, execution, solver_),
+          surveyor_(setup, solver_), records_(setup.stages.size()), names_(outputs_of(setup.settings).series[0].series),
+          row_(names_.size(), maths::not_a_number), warned_(setup.walls.size() + 1) {
+        enter_stage();
+        supply_.pour(now());
+    }
+
+    [[nodiscard]] Progress progress() const override {
+        Progress progress{now(), run_.end.share_reached(now()), run_.end.is_reached(now()) && !has_failed()};
+        for (const StageRecord& record : records_) {
+            progress.work += record.grain_steps;
+        }
+        return progress;
+    }
+
+    void advance() override {
+        if (steps_left_in_stage() <= 0) {
+            const double end = setup_.stages[stage_].end;
+            origin_ = std::abs(now().time - end) <= 1e-6 * step() ? end : now().time;
+            steps_in_stage_ = 0;
+            ++stage_;
+            enter_stage();
+        }
+        supply_.pour(now());
+        const Span output = sooner(run_.series_every.next_after(now()),
+                                   run_.frame_every ? run_.frame_every->next_after(now()) : Span());
+        const double left =
+            std::min(steps_until(sooner(sooner(run_.end, output), supply_.next_batch())), steps_left_in_stage());
+        take_steps(std::int64_t(maths::clamp(left, 1.0, double(pacer_.steps()))));
+        const double before = origin_ + double(steps_in_stage_ - 1) * step();
+        is_sample_due_ = run_.series_every.recurs(before, now()) || steps_left_in_stage() <= 0;
+        is_frame_due_ = run_.frame_every && run_.frame_every->recurs(before, now());
+    }
+
+    void publish(Sink& sink) override {
+        for (const std::string& doubt : supply_.take_doubts()) {
+            sink.warning(doubt);
+        }
+        if (has_failed()) {
+            warn(sink, solver_.walls());
+            throw RunFailure(failure());
+        }
+        if (std::exchange(is_sample_due_, false)) {
+            add_sample(sink);
+        }
+        if (std::exchange(is_frame_due_, false)) {
+            add_frame(sink);
+        }
+    }
+
+    void finish(Sink& sink) override {
+        if (sampled_ != steps_) {
+            add_sample(sink);
+        }
+        if (run_.frame_every && framed_ != steps_) {
+            add_frame(sink);
+        }
+        for (std::size_t index = 0; index < names_.size(); ++index) {
+            sink.result(names_[index].name, row_[index]);
+        }
+        const std::vector<Watch> watches = solver_.watches();
+        for (std::size_t index = 0; index < watches.size(); ++index) {
+            const Group& group = setup_.groups[index];
+            const int count = supply_.accounts()[index].count;
+            const std::string prefix = "grains." + group.name + ".";
+            sink.curve(prefix + "passing", passing_curve(group, count));
+            if (group.kind.is_single && count > 0) {
+                sink.result(prefix + "peak_force", watches[index].peak_force);
+                sink.result(prefix + "peak_overlap", watches[index].peak_overlap);
+                sink.result(prefix + "contact_time", watches[index].contact_time);
+            }
+        }
+        for (int stage = 0; stage <= stage_; ++stage) {
+            sink.result("stages." + setup_.stages[stage].name + ".step", records_[stage].step);
+        }
+    }
+
+    void state(Archive& archive) override {
+        archive.number("clock/stage", stage_);
+        archive.number("clock/origin", origin_);
+        archive.number("clock/steps_in_stage", steps_in_stage_);
+        archive.number("clock/steps", steps_);
+        archive.number("clock/sampled", sampled_);
+        archive.number("clock/framed", framed_);
+        archive.column("stages/step", records_, &StageRecord::step);
+        archive.column("stages/seconds", records_, &StageRecord::seconds);
+        archive.column("stages/grain_steps", records_, &StageRecord::grain_steps);
+        archive.column("stages/searches", records_, &StageRecord::searches);
+        archive.array("series/last", row_, names_.size());
+        archive.array("series/warned", warned_, setup_.walls.size() + 1);
+        if (archive.is_restoring()) {
+            solver_.enter(setup_.stages.at(stage_), step(), origin_);
+            is_sample_due_ = is_frame_due_ = false;
+        }
+        supply_.state(archive);
+        solver_.state(archive);
+    }
+
+    [[nodiscard]] std::map<std::string, double> speeds(double /*seconds*/) const override {
+        std::map<std::string, double> speeds;
+        for (int stage = 0; stage <= stage_; ++stage) {
+            const std::string prefix = "stages." + setup_.stages[stage].name + ".";
+            speeds[prefix + "grain_steps_per_second"] = records_[stage].grain_steps / records_[stage].seconds;
+            speeds[prefix + "list_builds"] = double(records_[stage].searches);
+        }
+        return speeds;
+    }
+
+    [[nodiscard]] std::size_t allocated_bytes() const override { return solver_.stepper().allocated_bytes(); }
+
+private:
+    [[nodiscard]] double step() const { return records_[stage_].step; }
+    [[nodiscard]] Instant now() const { return {origin_ + double(steps_in_stage_) * step(), steps_}; }
+    [[nodiscard]] bool has_failed() const { return solver_.alarms().too_fast != 0 || solver_.alarms().outside != 0; }
+
+    [[nodiscard]] double steps_until(const Span& span) const {
+        const double by_time =
+            std::ceil((span.time / (1 + Span::rounding) - origin_) / step()) - double(steps_in_stage_);
+        return std::min(by_time, double(span.steps - steps_));
+    }
+
+    /// A stage ends at the first step at or past its end, and has at least one.
+    [[nodiscard]] double steps_left_in_stage() const {
+        return std::max(1.0, std::ceil((setup_.stages[stage_].end - origin_) / step() - 1e-6)) -
+               double(steps_in_stage_);
+    }
+
+    void enter_stage() {
+        const Stage& stage = setup_.stages[stage_];
+        records_[stage_].step = stage.step;
+        solver_.enter(stage, stage.step, origin_);
+        supply_.enter(stage, origin_);
+    }
+
+    void take_steps(std::int64_t count) {
+        StageRecord& record = records_[stage_];
+        record.searches -= solver_.searches();
+        record.grain_steps -= solver_.grain_steps();
+        const Stopwatch watch;
+        const std::int64_t taken = solver_.take_steps(origin_, steps_in_stage_, count);
+        pacer_.record(taken, watch.seconds());
+        record.seconds += watch.seconds();
+        record.searches += solver_.searches();
+        record.grain_steps += solver_.grain_steps();
+        steps_ += taken;
+        steps_in_stage_ += taken;
+    }
+
+    [[nodiscard]] std::string name_of_grain(int id) const {
+        const auto& batches = supply_.batches();
+        const auto batch =
+            std::find_if(batches.begin(), batches.end(), [&](const IdRange& ids) { return id < ids.end; });
+        return fmt::format("grain {} of {}", id, setup_.groups[batch->group].name);
+    }
+
+    [[nodiscard]] std::string failure() const {
+        const Alarms& alarms = solver_.alarms();
+        const int id = Alarms::id_in(alarms.too_fast != 0 ? alarms.too_fast : alarms.outside);
+        std::string state;
+        for (const GrainState& grain : solver_.grains()) {
+            if (grain.id == id) {
+                state = fmt::format(", at {} and {}", place_text(setup_.space.wrapped(grain.sphere.centre)),
+                                    readable(norm(grain.sphere.velocity), units::speed));
+            }
+        }
+        const std::string start = fmt::format("at {}, {} has", readable(now().time, units::time, 6), name_of_grain(id));
+        return alarms.too_fast != 0
+                   ? fmt::format("{} moved more than its radius in one step{}; look for grains that overlap at the "
+                                 "start, a wall that runs into them, a gap through which they fall, or a step that is "
+                                 "too long",
+                                 start, state)
+                   : fmt::format(
+                         "{} left the domain{}; add a wall or widen the domain, or set domain.outside to remove", start,
+                         state);
+    }
+
+    /// Each warning comes once.
+    void warn(Sink& sink, const std::vector<Wall>& walls) {
+        if (const std::uint64_t deepest = solver_.alarms().deepest; deepest != 0 && std::exchange(warned_[0], 1) == 0) {
+            sink.warning(fmt::format("by {}, {} had an overlap of {:.0f} % of a radius, and above 10 % the law of "
+                                     "contact does not hold; see max_overlap, and raise youngs_modulus",
+                                     readable(now().time, units::time), name_of_grain(Alarms::id_in(deepest)),
+                                     100 * std::bit_cast<float>(std::uint32_t(deepest >> 32))));
+        }
+        for (std::size_t wall = 0; wall < walls.size(); ++wall) {
+            if (walls[wall].state.most_stiffness > 1 && std::exchange(warned_[wall + 1], 1) == 0) {
+                sink.warning(
+                    fmt::format("by {}, the free wall {} was too light for its contacts and this step, and may "
+                                "rattle; raise its mass or inertia, or shorten time.step",
+                                readable(now().time, units::time), setup_.settings.walls[wall].name));
+            }
+        }
+    }
+
+    /// The first sample has no steps behind it.
+    void take_present_forces(Sample& sample) const {
+        const bool has_single = std::any_of(setup_.groups.begin(), setup_.groups.end(),
+                                            [](const Group& group) { return group.kind.is_single; });
+        const ForceSurvey survey = surveyor_.forces(false, false);
+        for (const WallContact& contact : survey.wall_contacts) {
+            WallLoad& load = sample.loads[contact.wall];
+            load = {load.force + contact.load.force, load.torque + contact.load.torque};
+        }
+        for (const GrainState& grain : has_single ? solver_.grains() : std::vector<GrainState>()) {
+            sample.forces[grain.group] = survey.forces[grain.index].force;
+        }
+    }
+
+    void add_sample(Sink& sink) {
+        Sample sample{surveyor_.census(supply_.batches()), solver_.walls(), {}, {}, {}};
+        const std::vector<Watch> watches = solver_.watches();
+        const double share = 1 / std::max(1.0, double(steps_ - sampled_));
+        for (const Wall& wall : sample.walls) {
+            sample.loads.push_back({share * wall.state.force_sum, share * wall.state.torque_sum});
+        }
+        for (std::size_t index = 0; index < watches.size(); ++index) {
+            const Supply::Account& account = supply_.accounts()[index];
+            const Totals& present = sample.census.groups[index];
+            sample.forces.push_back(share * watches[index].force_sum);
+            sample.has_group.push_back(account.is_open || (account.count > 0 && setup_.groups[index].is_stream()));
+            sample.removed_mass += present.count < account.count ? account.mass - present.mass : 0;
+        }
+        if (steps_ == 0) {
+            take_present_forces(sample);
+        }
+        update_series(row_, setup_, sample);
+        std::vector<double> values{now().time};
+        values.insert(values.end(), row_.begin(), row_.end());
+        sink.samples(0, values);
+        warn(sink, sample.walls);
+        solver_.clear_sums(sample.walls, watches);
+        sampled_ = steps_;
+    }
+
+    void add_frame(Sink& sink) {
+        sink.frame(frame_of(setup_, solver_, surveyor_, now().time));
+        framed_ = steps_;
+    }
+
+    const Setup& setup_;
+    const RunSettings& run_;
+    Solver solver_;
+    Supply supply_;
+    Surveyor surveyor_;
+    BatchPacer pacer_;
+
+    int stage_ = 0;
+    double origin_ = 0; ///< when the stage began
+    std::int64_t steps_in_stage_ = 0;
+    std::int64_t steps_ = 0;
+    std::vector<StageRecord> records_;
+
+    std::vector<Variable> names_; ///< of the series
+    std::vector<double> row_;     ///< their last values
+    std::vector<int> warned_;     ///< of overlaps, and then of each wall
+    std::int64_t sampled_ = 0;    ///< the step of the last sample
+    std::int64_t framed_ = 0;
+    bool is_sample_due_ = true;
+    bool is_frame_due_ = run_.frame_every.has_value();
+};
+
+} // namespace
+
+std::unique_ptr<Simulation> start_simulation(const Setup& setup, const Execution& execution) {
+    return std::make_unique<GranularSimulation>(setup, execution);
+}
+
+} // namespace lockstep::granular
