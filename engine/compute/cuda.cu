@@ -57,6 +57,16 @@ Cuda::Cuda() {
     cudaStream_t stream = nullptr;
     check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
     stream_.reset(stream);
+
+    // Or the room for a sort would go back to the driver at every wait, and to get it again takes longer than to sort.
+    int device = 0;
+    cudaMemPool_t pool = nullptr;
+    std::uint64_t kept_bytes = 512 << 20;
+    check_cuda(cudaGetDevice(&device), "asking for the device");
+    if (cudaDeviceGetDefaultMemPool(&pool, device) == cudaSuccess) {
+        check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes), "setting up memory");
+    }
+    cudaGetLastError(); // a device with no pool fails at its first sort
 }
 
 void* Cuda::allocate_bytes(std::size_t bytes) {

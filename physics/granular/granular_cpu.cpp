@@ -20,9 +20,12 @@ public:
             backend_.for_each_task(
                 maths::parts_to_cover(scene.near.count, Tile<Real>::size),
                 [&](int tile, int worker) { tiles_[worker].step(scene, step, tile * Tile<Real>::size, worker); });
-            for (int wall = 0; wall < scene.near.wall_count; ++wall) {
+            for (int wall = 0; scene.walls_move && wall < scene.near.wall_count; ++wall) {
                 step_wall(scene, step, wall);
             }
+        }
+        for (int wall = 0; !scene.walls_move && wall < scene.near.wall_count; ++wall) {
+            step_wall(scene, 0, wall);
         }
     }
 

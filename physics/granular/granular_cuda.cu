@@ -1,37 +1,78 @@
-// On the GPU a thread takes a grain through a whole step.
+// On the GPU a warp takes 32 grains through a step.
 #include "engine/compute/cuda.cuh"
 #include "engine/compute/grid_barrier.cuh"
-#include "physics/granular/method/step.hpp"
+#include "engine/compute/growing.hpp"
 #include "physics/granular/stepper.hpp"
+#include "physics/granular/warp_contacts.cuh"
 
 namespace lockstep::granular {
 namespace {
 
 constexpr int threads = 128;
+constexpr int warps = threads / warp_size;
 
 template <class Real>
-constexpr int blocks_of_multiprocessor = std::is_same_v<Real, float> ? 5 : 3;
+constexpr int blocks_of_multiprocessor = std::is_same_v<Real, float> ? 7 : 4;
+
+/// The grains that may touch a wall. Walls take many registers and few grains meet them, so in a large system they
+/// have a kernel of their own.
+struct WallQueue {
+    int* grains = nullptr;
+    int* count = nullptr;
+    int* next_count = nullptr; ///< for the next step
+};
+
+struct Clear {
+    int* words;
+
+    __device__ void operator()(int index) const { words[index] = 0; }
+};
+
+/// The sum that a grain has so far waits in its new place.
+template <class Real>
+__device__ __forceinline__ ContactSum<Real>& parked_sum(const Scene& scene, int step, int index) {
+    static_assert(sizeof(ContactSum<Real>) == sizeof(Motion<Real>));
+    return reinterpret_cast<ContactSum<Real>&>(scene.copies[1 - step % 2].motions<Real>()[index]);
+}
 
 template <class Real>
-__device__ __forceinline__ void step_grain(const Scene& scene, int step, int index) {
-    const GrainArrays& grains = scene.copies[step % 2];
-    const Row row = scene.near.rows[index];
-    const Grain<Real> own = grain_at<Real>(scene, grains, index);
-    Recall<Real> recall(grains, index, row);
-    GrainStep<Real> sum(scene, step, index, row, own);
-    meet_grains(scene, grains, row, own, recall, [&](const Grain<Real>& other, const Meeting<Real>& meeting) {
-        sum.add(other.id, other.body.radius, meeting);
-    });
-    sum.add_walls(row, recall, index & (scene.sums_per_wall - 1));
-    sum.move();
+__device__ __forceinline__ void finish_with_walls(const Scene& scene, int step, int index,
+                                                  const ContactSum<Real>& sum) {
+    const Grain<Real> own = grain_at<Real>(scene, scene.copies[step % 2], index);
+    GrainStep<Real> rest(scene, step, index, own, sum);
+    rest.add_walls(scene.near.rows[index], index & (scene.sums_per_wall - 1));
+    rest.move();
 }
 
 template <class Real>
 __global__ void __launch_bounds__(threads, blocks_of_multiprocessor<Real>)
-    step_grains(const __grid_constant__ Scene scene, int step) {
+    step_grains(const __grid_constant__ Scene scene, int step, WallQueue queue) {
+    __shared__ std::array<WarpContacts<Real>, warps> shared;
+    if (scene.has_stopped_before(step)) {
+        return;
+    }
     const int index = int(blockIdx.x * threads + threadIdx.x);
-    if (index < scene.near.count && !scene.has_stopped_before(step)) {
-        step_grain<Real>(scene, step, index);
+    const ContactSum<Real> sum = shared[threadIdx.x / warp_size].sum_for(scene, step, index);
+    if (index >= scene.near.count) {
+        return;
+    }
+    const Grain<Real> own = grain_at<Real>(scene, scene.copies[step % 2], index);
+    if (may_touch_walls(scene.near, scene.near.rows[index], own.place)) {
+        parked_sum<Real>(scene, step, index) = sum;
+        queue.grains[fetch_add(*queue.count, 1)] = index;
+    } else {
+        GrainStep<Real>(scene, step, index, own, sum).move();
+    }
+}
+
+template <class Real>
+__global__ void __launch_bounds__(threads, 4)
+    step_grains_at_walls(const __grid_constant__ Scene scene, int step, WallQueue queue) {
+    if (blockIdx.x == 0 && threadIdx.x == 0) {
+        *queue.next_count = 0;
+    }
+    for (int next = int(blockIdx.x * threads + threadIdx.x); next < *queue.count; next += int(gridDim.x) * threads) {
+        finish_with_walls(scene, step, queue.grains[next], parked_sum<Real>(scene, step, queue.grains[next]));
     }
 }
 
@@ -45,16 +86,17 @@ __global__ void step_walls(const __grid_constant__ Scene scene, int step) {
 template <class Real>
 __global__ void __launch_bounds__(threads)
     take_all_steps(const __grid_constant__ Scene scene, int count, unsigned* arrivals) {
-    constexpr int warps = threads / warp_size;
+    __shared__ std::array<WarpContacts<Real>, warps> shared;
     GridBarrier barrier(arrivals);
     const int warp = int(threadIdx.x / warp_size * gridDim.x + blockIdx.x);
     const int index = warp * warp_size + int(threadIdx.x % warp_size);
     for (int step = 0; step < count && !scene.has_stopped_before(step); ++step) {
+        const ContactSum<Real> sum = shared[threadIdx.x / warp_size].sum_for(scene, step, index);
         if (index < scene.near.count) {
-            step_grain<Real>(scene, step, index);
+            finish_with_walls(scene, step, index, sum);
         }
         barrier.wait();
-        if (scene.near.wall_count > 0) {
+        if (scene.walls_move) {
             for (int wall = warp; wall < scene.near.wall_count; wall += int(gridDim.x) * warps) {
                 step_wall(scene, step, wall);
             }
@@ -67,27 +109,27 @@ template <class Real>
 class CudaStepper final : public OnBackend<Cuda, Stepper> {
 public:
     CudaStepper()
-        : OnBackend(Cuda()), arrivals_(backend_.allocate<unsigned>(1)),
-          largest_team_(backend_.largest_team(team_kernel(), threads, 0)),
+        : OnBackend(Cuda()), largest_team_(backend_.largest_team(team_kernel(), threads, 0)),
           multiprocessors_(backend_.multiprocessors()) {}
 
     void run(const Job& job, std::int64_t count) override { run_job<Real>(backend_, job, count); }
 
     void take_steps(const Scene& scene, int count) override {
         const int blocks = std::max(1, maths::parts_to_cover(scene.near.count, threads));
+        int* const counters = counters_.reserve(counter_count + scene.near.count);
+        backend_.for_each(counter_count, Clear{counters});
         if (blocks <= largest_team_) {
             const int spread = std::min(maths::parts_to_cover(scene.near.count, warp_size), multiprocessors_);
-            const unsigned none = 0;
-            backend_.upload(arrivals_, std::span(&none, 1));
             const auto team = unsigned(blocks == 1 ? 1 : std::max(blocks, spread));
-            backend_.launch_team(team_kernel(), {team, threads}, scene, count, arrivals_);
-            return;
-        }
-        for (int step = 0; step < count; ++step) {
-            backend_.launch(step_grains<Real>, {unsigned(blocks), threads}, scene, step);
-            if (scene.near.wall_count > 0) {
-                backend_.launch(step_walls, {unsigned(scene.near.wall_count), warp_size}, scene, step);
+            backend_.launch_team(team_kernel(), {team, threads}, scene, count, reinterpret_cast<unsigned*>(counters));
+        } else {
+            for (int step = 0; step < count; ++step) {
+                launch_step(scene, step, blocks,
+                            {counters + counter_count, counters + step % 2, counters + 1 - step % 2});
             }
+        }
+        if (!scene.walls_move && scene.near.wall_count > 0) {
+            backend_.launch(step_walls, {unsigned(scene.near.wall_count), warp_size}, scene, 0);
         }
     }
 
@@ -99,7 +141,18 @@ public:
 private:
     static const void* team_kernel() { return reinterpret_cast<const void*>(take_all_steps<Real>); }
 
-    unsigned* arrivals_;
+    void launch_step(const Scene& scene, int step, int blocks, const WallQueue& queue) const {
+        backend_.launch(step_grains<Real>, {unsigned(blocks), threads}, scene, step, queue);
+        if (scene.near.wall_count > 0) {
+            backend_.launch(step_grains_at_walls<Real>, {4U * multiprocessors_, threads}, scene, step, queue);
+        }
+        if (scene.walls_move) {
+            backend_.launch(step_walls, {unsigned(scene.near.wall_count), warp_size}, scene, step);
+        }
+    }
+
+    static constexpr int counter_count = 2;
+    Growing<int> counters_{*this}; ///< and behind them the queue
     int largest_team_;
     int multiprocessors_;
 };

@@ -88,6 +88,7 @@ std::size_t Lists::build(const Place* places, const int* ids, const int* least_r
     search_.least_room = least_room;
     stepper_.run(ListCells{search_}, near_.count);
     stepper_.run(CountNeighbours{search_}, near_.count);
+    stepper_.run(CountWalls{search_}, near_.count);
     stepper_.run(AllotRows{search_}, maths::parts_to_cover(near_.count, rows_in_block));
     const SearchTally tally = stepper_.view(search_.tally, 1)[0];
     if (const std::int64_t entries = std::max(tally.entries, tally.faces); entries > std::numeric_limits<int>::max()) {
@@ -96,10 +97,11 @@ std::size_t Lists::build(const Place* places, const int* ids, const int* least_r
                                      entries, 68e-9 * double(tally.entries) + 16e-9 * double(tally.faces)));
     }
     near_.count -= tally.gone;
-    near_.neighbours = neighbours_.reserve(tally.entries);
+    near_.neighbours = neighbours_.reserve(tally.entries + rows_overrun);
     near_.faces = faces_.reserve(tally.faces);
     search_.near = near_;
     stepper_.run(FillRows{search_}, near_.count);
+    stepper_.run(FillFaces{search_}, tally.faces > 0 ? near_.count : 0);
     return tally.entries;
 }
 

@@ -10,6 +10,18 @@ namespace lockstep::granular {
 using Interval = std::array<double, 2>;
 using Signal = std::array<Formula, 3>; ///< a vector over the run's time
 
+inline Point value_at(const Signal& signal, double time) {
+    return {signal[0]({&time, 1}), signal[1]({&time, 1}), signal[2]({&time, 1})};
+}
+
+inline bool varies(const Signal& signal) {
+    return std::any_of(signal.begin(), signal.end(), [](const Formula& part) { return part.uses_variable(0); });
+}
+
+inline bool is_zero(const Signal& signal) {
+    return !varies(signal) && value_at(signal, 0) == Point();
+}
+
 struct DomainSettings {
     std::optional<Interval> x;
     std::optional<Interval> y;
@@ -101,6 +113,8 @@ struct WallSettings {
     std::vector<int> free; ///< x, y, z, rx, ry and rz count from 0
     std::optional<double> mass;
     std::optional<Point> inertia;
+
+    [[nodiscard]] bool moves() const { return !free.empty() || !is_zero(velocity) || !is_zero(spin); }
 };
 
 struct ProbeSettings {
@@ -133,17 +147,5 @@ struct Settings {
 };
 
 Type<Settings> model_keys();
-
-inline Point value_at(const Signal& signal, double time) {
-    return {signal[0]({&time, 1}), signal[1]({&time, 1}), signal[2]({&time, 1})};
-}
-
-inline bool varies(const Signal& signal) {
-    return std::any_of(signal.begin(), signal.end(), [](const Formula& part) { return part.uses_variable(0); });
-}
-
-inline bool is_zero(const Signal& signal) {
-    return !varies(signal) && value_at(signal, 0) == Point();
-}
 
 } // namespace lockstep::granular

@@ -230,11 +230,11 @@ private:
     }
 
     void add_sample(Sink& sink) {
-        Sample sample{surveyor_.census(supply_.batches()), solver_.walls(), {}, {}, {}};
-        const std::vector<Watch> watches = solver_.watches();
+        Sample sample{surveyor_.census(supply_.batches()), solver_.walls(), solver_.take_wall_loads(), {}, {}};
+        const std::vector<Watch> watches = solver_.take_watches();
         const double share = 1 / std::max(1.0, double(steps_ - sampled_));
-        for (const Wall& wall : sample.walls) {
-            sample.loads.push_back({share * wall.state.force_sum, share * wall.state.torque_sum});
+        for (WallLoad& load : sample.loads) {
+            load = {share * load.force, share * load.torque};
         }
         for (std::size_t index = 0; index < watches.size(); ++index) {
             const Supply::Account& account = supply_.accounts()[index];
@@ -251,7 +251,6 @@ private:
         values.insert(values.end(), row_.begin(), row_.end());
         sink.samples(0, values);
         warn(sink, sample.walls);
-        solver_.clear_sums(sample.walls, watches);
         sampled_ = steps_;
     }
 

@@ -103,6 +103,7 @@ Solver::Solver(const Setup& setup, const Execution& execution)
     scene_.removes_outside = setup.settings.domain.removes_outside;
     scene_.watches = stepper_->allocate<Watch>(setup.groups.size());
     scene_.load_sums = stepper_->allocate<LoadSum>(setup.walls.size() * stepper_->most_load_sums());
+    scene_.load_totals = stepper_->allocate<LoadSum>(setup.walls.size());
     scene_.load_units = setup.load_units;
     scene_.alarms = stepper_->allocate<Alarms>(1);
     scene_.stint.stride = has_signals(setup.settings) ? 1 : 0;
@@ -119,7 +120,10 @@ void Solver::enter(const Stage& stage, double step, double time) {
                                          [](const Law<double>& law) { return law.rolling_friction > 0; });
     scene_.stint.step = step;
     std::vector<Wall> walls = lists_.walls();
+    scene_.walls_move = false;
     for (std::size_t index = 0; index < walls.size(); ++index) {
+        const WallSettings& settings = setup_.settings.walls[index].value;
+        scene_.walls_move |= stage.has_wall[index] && (settings.moves() || varies(settings.surface_velocity));
         if (stage.has_wall[index] && !walls[index].is_present) {
             start_wall(walls[index], drive_of(setup_.settings.walls[index], time, 0));
         }
@@ -288,15 +292,23 @@ std::vector<GrainState> Solver::grains() const {
     });
 }
 
-void Solver::clear_sums(std::vector<Wall> walls, std::vector<Watch> watches) {
-    for (Wall& wall : walls) {
-        wall.state.force_sum = wall.state.torque_sum = {};
-    }
-    for (Watch& watch : watches) {
+std::vector<WallLoad> Solver::take_wall_loads() {
+    std::vector<LoadSum> totals = download(*stepper_, scene_.load_totals, setup_.walls.size());
+    std::vector<WallLoad> loads(totals.size());
+    std::transform(totals.begin(), totals.end(), loads.begin(),
+                   [&](LoadSum& total) { return std::exchange(total, {}).value(scene_.load_units); });
+    stepper_->upload(scene_.load_totals, std::span<const LoadSum>(totals));
+    return loads;
+}
+
+std::vector<Watch> Solver::take_watches() {
+    std::vector<Watch> taken = watches();
+    std::vector<Watch> cleared = taken;
+    for (Watch& watch : cleared) {
         watch.force_sum = {};
     }
-    lists_.put_walls(walls);
-    stepper_->upload(scene_.watches, std::span<const Watch>(watches));
+    stepper_->upload(scene_.watches, std::span<const Watch>(cleared));
+    return taken;
 }
 
 template <class Real>
@@ -344,7 +356,10 @@ void Solver::state(Archive& archive) {
     archive.number("grains/steps", scene_.stint.first_step);
     auto deepest = std::int64_t(alarms_.deepest);
     archive.number("grains/deepest", deepest);
-    ArrayArchive(archive, *stepper_, precision_).doubles("grains/watches", scene_.watches, setup_.groups.size());
+    const ArrayArchive arrays(archive, *stepper_, precision_);
+    arrays.doubles("grains/watches", scene_.watches, setup_.groups.size());
+    arrays.array("walls/load_totals", reinterpret_cast<std::int64_t*>(scene_.load_totals),
+                 setup_.walls.size() * sizeof(LoadSum) / sizeof(std::int64_t));
 
     std::vector<Wall> walls = lists_.walls();
     std::vector<WallState> states(walls.size());

@@ -36,8 +36,9 @@ public:
         return download(*stepper_, scene_.watches, setup_.groups.size());
     }
 
-    /// Starts the sums of forces anew.
-    void clear_sums(std::vector<Wall> walls, std::vector<Watch> watches);
+    /// Both start their sums of forces anew.
+    std::vector<WallLoad> take_wall_loads();
+    std::vector<Watch> take_watches();
 
     void state(Archive& archive);
 

@@ -9,8 +9,8 @@
 
 namespace lockstep::granular {
 
-using Job = std::variant<StartSearch, ListCells, CountNeighbours, AllotRows, FillRows, SortGrains, SortHistories,
-                         SortPlaces, Spread, NoteTouches, SumGrains, NoteForces>;
+using Job = std::variant<StartSearch, ListCells, CountNeighbours, CountWalls, AllotRows, FillRows, FillFaces,
+                         SortGrains, SortHistories, SortPlaces, Spread, NoteTouches, SumGrains, NoteForces>;
 
 /// A back end's traversals.
 class Stepper : public AnyBackend {

@@ -17,12 +17,17 @@ struct Grain {
 };
 
 template <class Real>
+LOCKSTEP_HOST_DEVICE Real inverse_mass_of(Real lightness, Real radius) {
+    return maths::fast::quotient(lightness, radius * radius * radius);
+}
+
+template <class Real>
 LOCKSTEP_HOST_DEVICE Grain<Real> grain_at(const Scene& scene, const GrainArrays& grains, int index) {
     Place place = grains.places[index];
     Motion<Real> motion = grains.motions<Real>()[index];
     Kind kind = scene.kinds[motion.group];
     auto radius = Real(place.radius);
-    Real inverse_mass = kind.is_fixed ? 0 : maths::fast::quotient(Real(kind.lightness), radius * radius * radius);
+    Real inverse_mass = inverse_mass_of(kind.is_fixed ? 0 : Real(kind.lightness), radius);
     return {place, {motion.velocity, motion.spin, radius, inverse_mass}, motion.id, motion.group, kind.material};
 }
 
@@ -36,6 +41,23 @@ struct Gap {
         return {offset, maths::square(own.radius + other.radius) - dot(offset, offset)};
     }
 };
+
+/// Where a grain's history has a partner, or -1. `guess` is its place among the contacts of this step, which is
+/// nearly always right.
+template <class Real>
+LOCKSTEP_HOST_DEVICE int place_in_history(const History<Real>* histories, int length, int guess, int partner) {
+    if (guess < length && histories[guess].partner == partner) {
+        return guess;
+    }
+    int place = maths::min(guess, length);
+    while (place > 0 && histories[place - 1].partner >= partner) {
+        --place;
+    }
+    while (place < length && histories[place].partner < partner) {
+        ++place;
+    }
+    return place < length && histories[place].partner == partner ? place : -1;
+}
 
 /// Reads a grain's history, for partners that come in the order of their ids.
 template <class Real>
@@ -87,19 +109,25 @@ struct Meeting {
     Springs<Real> springs;
 };
 
-/// Calls `visit(neighbour)` for each that touches. They are sifted first, so that the threads of a warp then work out
-/// their contacts together.
+/// A bit for each of up to 32 neighbours, which is set if it touches.
+LOCKSTEP_HOST_DEVICE std::uint32_t touching_among(const Space& space, const Place* places, const Place& own,
+                                                  const int* neighbours, int count) {
+    std::uint32_t touching = 0;
+    for (int index = 0; index < count; ++index) {
+        touching |= std::uint32_t(Gap::between(space, own, places[neighbours[index]]).excess > 0) << index;
+    }
+    return touching;
+}
+
+/// Calls `visit(neighbour)` for each that touches.
 template <class Visit>
 LOCKSTEP_HOST_DEVICE void for_each_touching(const Neighbourhood& near, const Place* places, const Row& row,
                                             const Place& own, const Visit& visit) {
     constexpr int bits = 32;
     for (int done = 0; done < row.neighbours; done += bits) {
         const int* neighbours = near.neighbours + row.first + done;
-        const int count = maths::min(bits, row.neighbours - done);
-        std::uint32_t touching = 0;
-        for (int index = 0; index < count; ++index) {
-            touching |= std::uint32_t(Gap::between(near.space, own, places[neighbours[index]]).excess > 0) << index;
-        }
+        std::uint32_t touching =
+            touching_among(near.space, places, own, neighbours, maths::min(bits, row.neighbours - done));
         for (; touching != 0; touching &= touching - 1) {
             visit(neighbours[maths::lowest_bit(touching)]);
         }
@@ -117,22 +145,14 @@ LOCKSTEP_HOST_DEVICE bool can_meet(const Grain<Real>& own, const Wall& wall) {
     return own.body.inverse_mass > 0 || wall.shape.is_free();
 }
 
-/// Calls `visit(other, meeting)`.
-template <class Real, class Visit>
-LOCKSTEP_HOST_DEVICE void meet_grains(const Scene& scene, const GrainArrays& grains, const Row& row,
-                                      const Grain<Real>& own, Recall<Real>& recall, const Visit& visit) {
-    for_each_touching(scene.near, grains.places, row, own.place, [&](int neighbour) {
-        Grain<Real> other = grain_at<Real>(scene, grains, neighbour);
-        if (can_meet(own, other)) {
-            Gap gap = Gap::between(scene.near.space, own.place, other.place);
-            Meeting<Real> meeting;
-            meeting.springs = recall.with(other.id);
-            meeting.touch = touch_of_grains(gap.offset.as<Real>(), Real(gap.excess), own.body, other.body);
-            meeting.push = contact(scene.law<Real>(own.material, other.material), meeting.touch, meeting.springs,
-                                   Real(scene.stint.step), scene.resists_rolling);
-            visit(other, meeting);
-        }
-    });
+template <class Real>
+LOCKSTEP_HOST_DEVICE Meeting<Real> meet(const Scene& scene, const Grain<Real>& own, const Grain<Real>& other,
+                                        const Springs<Real>& springs) {
+    Gap gap = Gap::between(scene.near.space, own.place, other.place);
+    Meeting<Real> meeting{touch_of_grains(gap.offset.as<Real>(), Real(gap.excess), own.body, other.body), {}, springs};
+    meeting.push = contact(scene.law<Real>(own.material, other.material), meeting.touch, meeting.springs,
+                           Real(scene.stint.step), scene.resists_rolling);
+    return meeting;
 }
 
 template <class Real>

@@ -21,6 +21,13 @@ struct ExactSum {
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE double value() const { return double(whole) + double(fraction) / fineness; }
 
+    /// Equal sums then have equal words, and the fraction cannot overflow.
+    LOCKSTEP_HOST_DEVICE void carry() {
+        const std::int64_t units = fraction >> 36;
+        whole += units;
+        fraction -= units * std::int64_t(fineness);
+    }
+
 private:
     static LOCKSTEP_HOST_DEVICE void add_word(std::int64_t& word, std::int64_t amount) {
 #ifdef __CUDA_ARCH__
@@ -39,9 +46,9 @@ struct LoadUnits {
     double per_torque = 1;
 };
 
-/// The load of one step on a wall.
+/// The load on a wall, summed over contacts and steps.
 struct alignas(128) LoadSum {
-    std::array<ExactSum, 7> parts;
+    std::array<ExactSum, 8> parts; ///< force, torque, stiffness, and one that fills the cache line
 
     LOCKSTEP_HOST_DEVICE void add(const WallLoad& load, const LoadUnits& units) {
         LOCKSTEP_UNROLL

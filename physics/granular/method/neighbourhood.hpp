@@ -6,7 +6,8 @@
 /// What is near each grain, and where it touches the walls.
 namespace lockstep::granular {
 
-inline constexpr int most_touches = 6; ///< of a grain with one mesh
+inline constexpr int most_touches = 6;  ///< of a grain with one mesh
+inline constexpr int rows_overrun = 16; ///< so many neighbours may be read at once, also past the end of the last row
 
 /// A triangle that is near an image of a grain.
 struct alignas(16) Face {
@@ -62,6 +63,24 @@ LOCKSTEP_HOST_DEVICE WallTouch nearest_on_endless(const Wall& wall, const Point&
     }
     touch.arm = centre - wall.state.pose.centre - touch.distance * touch.normal;
     return touch;
+}
+
+/// It is never wrongly false.
+LOCKSTEP_HOST_DEVICE bool may_touch_walls(const Neighbourhood& near, const Row& row, const Place& place) {
+    const Point wrapped = near.space.wrapped(place.centre);
+    const double reach = place.radius * (1 + 1e-9);
+    bool may_touch = row.faces > 0;
+    for (int index = 0; index < near.wall_count; ++index) {
+        if (const Wall& wall = near.walls[index]; wall.is_present && wall.shape.type != WallType::mesh) {
+            const Point offset = wrapped - wall.point;
+            const double along = dot(offset, wall.direction);
+            const Point inward = along * wall.direction - offset;
+            may_touch |= wall.shape.type == WallType::plane
+                             ? maths::abs(along) < reach
+                             : dot(inward, inward) >= maths::square(maths::max(wall.shape.radius - reach, 0.0));
+        }
+    }
+    return may_touch;
 }
 
 /// Where a grain touches one mesh. A flat mesh gives one point, however it is cut.

@@ -95,6 +95,8 @@ struct Scene {
     Watch* watches = nullptr; ///< for each group
     LoadSum* load_sums = nullptr;
     int sums_per_wall = 0;
+    LoadSum* load_totals = nullptr; ///< of each wall, since the last sample
+    bool walls_move = false;        ///< if not, their sums are gathered only after a stint
     LoadUnits load_units;
     Alarms* alarms = nullptr;
     Stint stint;

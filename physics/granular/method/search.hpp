@@ -181,31 +181,20 @@ struct ListCells : Search {
     }
 };
 
-/// It leaves in `Row::first` the room for all the contacts that the grain can have until the next search.
+/// This and the next leave in `Row::first` the room for all contacts that a grain can have until the next search.
 struct CountNeighbours : Search {
     LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
-        const Place place = places[grain];
-        Row row;
-        if (!place.is_gone()) {
+        int count = 0;
+        if (!places[grain].is_gone()) {
             for_each_neighbour(grain, [&](int other, bool is_near) {
-                if (keeps_candidate(is_near) && row.neighbours < usual_neighbours) {
-                    found_at(grain, row.neighbours) = other;
+                if (keeps_candidate(is_near) && count < usual_neighbours) {
+                    found_at(grain, count) = other;
                 }
-                row.neighbours += int(is_near);
+                count += int(is_near);
             });
-            row.first = row.neighbours + endless_walls_near(place);
-            int last_wall = -1;
-            int of_wall = 0;
-            for_each_face(place, [&](int wall, const Face& /*face*/) {
-                of_wall = wall == last_wall ? of_wall + 1 : 1;
-                last_wall = wall;
-                row.first += of_wall <= most_touches ? 2 : 0;
-                ++row.faces;
-            });
-            row.first = maths::max(row.first, least_room != nullptr ? least_room[grain] : 0);
         }
-        near.rows[grain] = row;
-        near.listed[grain] = place.centre;
+        near.rows[grain] = {count, count};
+        near.listed[grain] = places[grain].centre;
     }
 
 private:
@@ -217,7 +206,29 @@ private:
         return true;
 #endif
     }
+};
 
+struct CountWalls : Search {
+    LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
+        const Place place = places[grain];
+        if (place.is_gone()) {
+            return;
+        }
+        Row row = near.rows[grain];
+        row.first += endless_walls_near(place);
+        int last_wall = -1;
+        int of_wall = 0;
+        for_each_face(place, [&](int wall, const Face& /*face*/) {
+            of_wall = wall == last_wall ? of_wall + 1 : 1;
+            last_wall = wall;
+            row.first += of_wall <= most_touches ? 2 : 0;
+            ++row.faces;
+        });
+        row.first = maths::max(row.first, least_room != nullptr ? least_room[grain] : 0);
+        near.rows[grain] = row;
+    }
+
+private:
     [[nodiscard]] LOCKSTEP_HOST_DEVICE int endless_walls_near(const Place& place) const {
         int count = 0;
         for (int index = 0; index < near.wall_count; ++index) {
@@ -270,10 +281,6 @@ struct FillRows : Search {
         }
         sort_by_id(neighbours, count);
         row.neighbours = without_repeats(neighbours, count);
-        if (row.faces > 0) {
-            Face* next = near.faces + row.first_face;
-            for_each_face(places[grain], [&](int /*wall*/, const Face& face) { *next++ = face; });
-        }
     }
 
 private:
@@ -304,6 +311,15 @@ private:
             }
         }
         return kept;
+    }
+};
+
+struct FillFaces : Search {
+    LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
+        if (near.rows[grain].faces > 0) {
+            Face* next = near.faces + near.rows[grain].first_face;
+            for_each_face(places[grain], [&](int /*wall*/, const Face& face) { *next++ = face; });
+        }
     }
 };
 

@@ -35,44 +35,59 @@ LOCKSTEP_HOST_DEVICE double stiffness_for(const WallShape& wall, const WallTouch
     return place.share * mobility * step * (law.normal_modulus * radius * step / 4 + damping / 2);
 }
 
-/// Sums the contacts of a grain, and moves it.
+/// Of some of a grain's contacts.
+template <class Real>
+struct alignas(16) ContactSum {
+    Vector3<Real> force;
+    Vector3<Real> torque;
+    Real overlap = 0; ///< the largest
+    int entries = 0;  ///< that they take in its history
+
+    static LOCKSTEP_HOST_DEVICE ContactSum of(const Meeting<Real>& meeting) {
+        return {meeting.push.force, meeting.push.torque(meeting.touch), meeting.touch.overlap, 1};
+    }
+
+    LOCKSTEP_HOST_DEVICE void add(const ContactSum& more) {
+        force = force + more.force;
+        torque = torque + more.torque;
+        overlap = maths::max(overlap, more.overlap);
+        entries += more.entries;
+    }
+};
+
+template <class Real>
+LOCKSTEP_HOST_DEVICE void note_if_deep(const Scene& scene, int id, Real overlap, Real smaller_radius) {
+    if (overlap > Real(overlap_to_warn_of) * smaller_radius) {
+        const std::uint64_t depth = std::bit_cast<std::uint32_t>(float(overlap / smaller_radius));
+        raise_to(scene.alarms->deepest, depth << 32 | Alarms::word_of(id));
+    }
+}
+
+/// The rest of a grain's step, once a back end has summed its contacts with other grains.
 template <class Real>
 class GrainStep {
 public:
-    LOCKSTEP_HOST_DEVICE GrainStep(const Scene& scene, int step, int index, const Row& row, const Grain<Real>& own)
-        : scene_(scene), own_(own), step_(step), index_(index), next_(after().template histories<Real>() + row.first) {}
+    LOCKSTEP_HOST_DEVICE GrainStep(const Scene& scene, int step, int index, const Grain<Real>& own,
+                                   const ContactSum<Real>& sum)
+        : scene_(scene), own_(own), step_(step), index_(index), sum_(sum) {}
 
-    LOCKSTEP_HOST_DEVICE void add(int partner, Real partner_radius, Real overlap, Vector3<Real> force,
-                                  Vector3<Real> torque, const Springs<Real>& springs) {
-        force_ = force_ + force;
-        torque_ = torque_ + torque;
-        overlap_ = maths::max(overlap_, overlap);
-        next_[length_++] = {springs, partner};
-        if (const Real radius = maths::min(own_.body.radius, partner_radius);
-            overlap > Real(overlap_to_warn_of) * radius) {
-            const std::uint64_t depth = std::bit_cast<std::uint32_t>(float(overlap / radius));
-            raise_to(scene_.alarms->deepest, depth << 32 | Alarms::word_of(own_.id));
-        }
-    }
-
-    LOCKSTEP_HOST_DEVICE void add(int partner, Real partner_radius, const Meeting<Real>& meeting) {
-        add(partner, partner_radius, meeting.touch.overlap, meeting.push.force, meeting.push.torque(meeting.touch),
-            meeting.springs);
-    }
-
-    /// `sum` picks one of each wall's load sums.
-    LOCKSTEP_HOST_DEVICE void add_walls(const Row& row, Recall<Real>& recall, int sum) {
+    /// `part` picks one of each wall's load sums.
+    LOCKSTEP_HOST_DEVICE void add_walls(const Row& row, int part) {
+        Recall<Real> recall(scene_.copies[step_ % 2], index_, row);
+        History<Real>* const histories = after().template histories<Real>() + row.first;
         meet_walls(scene_, row, own_, recall, [&](int wall, const WallTouch& place, const Meeting<Real>& meeting) {
-            add(most_grains + wall, own_.body.radius, meeting);
+            histories[sum_.entries] = {meeting.springs, most_grains + wall};
+            sum_.add(ContactSum<Real>::of(meeting));
+            note_if_deep(scene_, own_.id, meeting.touch.overlap, own_.body.radius);
             if (place.triangle >= 0) {
-                next_[length_++] = {{meeting.touch.normal, {}, 0}, most_grains + wall};
+                histories[sum_.entries++] = {{meeting.touch.normal, {}, 0}, most_grains + wall};
             }
             WallLoad load = load_on_wall(place, meeting.push);
             if (const WallShape& shape = scene_.near.walls[wall].shape; shape.is_free()) {
                 const Law<Real>& law = scene_.law<Real>(own_.material, shape.material);
                 load.stiffness = stiffness_for(shape, place, law, meeting, scene_.stint.step);
             }
-            scene_.load_sums[wall * scene_.sums_per_wall + sum].add(load, scene_.load_units);
+            scene_.load_sums[wall * scene_.sums_per_wall + part].add(load, scene_.load_units);
         });
     }
 
@@ -85,9 +100,9 @@ public:
             const Vector3<Real> gravity = stint.gravities[std::ptrdiff_t(step_) * stint.stride].as<Real>();
             const Real inverse_inertia =
                 maths::fast::quotient(Real(2.5) * own_.body.inverse_mass, maths::square(own_.body.radius));
-            const Vector3<Real> acceleration = multiply_add(own_.body.inverse_mass, force_, gravity);
+            const Vector3<Real> acceleration = multiply_add(own_.body.inverse_mass, sum_.force, gravity);
             motion.velocity = kicked(motion.velocity, kick * acceleration, stint.first_step + step_);
-            motion.spin = kicked(motion.spin, kick * inverse_inertia * torque_, stint.first_step + step_);
+            motion.spin = kicked(motion.spin, kick * inverse_inertia * sum_.torque, stint.first_step + step_);
         }
         Place place = own_.place;
         if (!place.is_gone()) {
@@ -98,7 +113,7 @@ public:
         }
         after().places[index_] = place;
         after().template motions<Real>()[index_] = motion;
-        after().history_lengths[index_] = length_;
+        after().history_lengths[index_] = sum_.entries;
     }
 
 private:
@@ -124,22 +139,18 @@ private:
     }
 
     LOCKSTEP_HOST_DEVICE void watch(Watch& noted) const {
-        const Point force = force_.template as<double>();
+        const Point force = sum_.force.template as<double>();
         noted.force_sum = noted.force_sum + force;
         noted.peak_force = maths::max(noted.peak_force, norm(force));
-        noted.peak_overlap = maths::max(noted.peak_overlap, double(overlap_));
-        noted.contact_time += length_ > 0 ? scene_.stint.step : 0;
+        noted.peak_overlap = maths::max(noted.peak_overlap, double(sum_.overlap));
+        noted.contact_time += sum_.entries > 0 ? scene_.stint.step : 0;
     }
 
     const Scene& scene_;
     const Grain<Real>& own_;
     int step_;
     int index_;
-    History<Real>* next_;
-    int length_ = 0;
-    Vector3<Real> force_;
-    Vector3<Real> torque_;
-    Real overlap_ = 0;
+    ContactSum<Real> sum_;
 };
 
 /// All threads of a warp call it together.
@@ -155,6 +166,13 @@ LOCKSTEP_HOST_DEVICE void step_wall(const Scene& scene, int step, int index) {
         return taken;
     });
     if (stores_sum()) {
+        LoadSum total = scene.load_totals[index] + sum;
+        for (ExactSum& part : total.parts) {
+            part.carry();
+        }
+        scene.load_totals[index] = total;
+    }
+    if (stores_sum() && scene.walls_move) {
         const int row = step * scene.stint.stride;
         move_wall(wall, sum.value(scene.load_units), scene.stint.drives[row * scene.near.wall_count + index],
                   scene.stint.gravities[row], scene.stint.step);

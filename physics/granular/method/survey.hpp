@@ -188,8 +188,12 @@ struct NoteForces {
             }
             return dot(meeting.push.force, meeting.touch.normal);
         };
-        meet_grains(scene, scene.copies[0], row, own, recall, [&](const Grain<Real>& other, const Meeting<Real>& met) {
-            const auto normal_force = float(add(met));
+        for_each_touching(scene.near, scene.copies[0].places, row, own.place, [&](int neighbour) {
+            const Grain<Real> other = grain_at<Real>(scene, scene.copies[0], neighbour);
+            if (!can_meet(own, other)) {
+                return;
+            }
+            const auto normal_force = float(add(meet(scene, own, other, recall.with(other.id))));
             ++sum.coordination;
             if (own.id < other.id) {
                 const Point branch = -Gap::between(scene.near.space, own.place, other.place).offset;
@@ -198,8 +202,8 @@ struct NoteForces {
         });
         int number = 0;
         meet_walls(scene, row, own, recall, [&](int wall, const WallTouch& place, const Meeting<Real>& met) {
-            wall_contacts.add(
-                WallContact{own.id, number++, wall, place.triangle, place.arm, load_on_wall(place, met.push), add(met)});
+            wall_contacts.add(WallContact{own.id, number++, wall, place.triangle, place.arm,
+                                          load_on_wall(place, met.push), add(met)});
         });
         forces[index] = sum;
         if (stresses != nullptr) {

@@ -67,8 +67,6 @@ struct WallState {
     Point surface_velocity;
     Point angular_momentum; ///< kept only if a rotation is free
     double last_step = 0;   ///< 0 before its first
-    Point force_sum;        ///< over the steps since the last sample
-    Point torque_sum;
     double most_stiffness = 0;
 };
 
@@ -161,8 +159,6 @@ LOCKSTEP_HOST_DEVICE void move_wall(Wall& wall, const WallLoad& load, const Driv
     WallState& state = wall.state;
     const double kick = (state.last_step + step) / 2;
     state.last_step = step;
-    state.force_sum = state.force_sum + load.force;
-    state.torque_sum = state.torque_sum + load.torque;
     state.most_stiffness = maths::max(state.most_stiffness, load.stiffness);
 
     const Point kicked = state.velocity + kick * (product(shape.inverse_mass, load.force + drive.force) + gravity);

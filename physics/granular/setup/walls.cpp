@@ -148,7 +148,7 @@ bool can_approach(const Space& space, const WallSettings& settings) {
         const double along = std::abs(settings.direction[axis]);
         jumps = jumps || (space.is_periodic(axis) && along != (settings.type == WallType::plane ? 0 : 1));
     }
-    return jumps || !settings.free.empty() || !is_zero(settings.velocity) || !is_zero(settings.spin);
+    return jumps || settings.moves();
 }
 
 LoadUnits load_units_for(const Setup& setup) {
