@@ -149,7 +149,9 @@ Filling fill(const Setup& setup, const Execution& execution, const Group& group,
         if (round == most_rounds) {
             throw RunFailure(fmt::format(
                 "{}: {} grains still overlap after {} rounds of pushing them apart. A solid fraction of {:.3g} was "
-                "asked{}; up to about 0.5 of the free space can be reached, so make the region larger{}",
+                "asked{}; up to about 0.5 of the free space can be reached, so make the region larger, and keep it out "
+                "of "
+                "narrow gaps between walls{}",
                 group.path(), end - first, most_rounds, volume / region.volume(),
                 others > 0 ? fmt::format(", beside {} grains that are there", others) : "",
                 group.is_stream() ? ", or give the grains a velocity that clears it" : ""));

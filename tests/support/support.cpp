@@ -122,6 +122,15 @@ Outcome outcome_of(const std::string& yaml, const Overrides& overrides, const Re
     return outcome_of(plan_of(yaml, overrides, request));
 }
 
+std::string failure_of(const std::string& yaml, const Overrides& overrides) {
+    try {
+        outcome_of(yaml, overrides);
+    } catch (const RunFailure& failure) {
+        return failure.what();
+    }
+    return "";
+}
+
 double largest_difference(const std::vector<double>& a, const std::vector<double>& b) {
     if (a.size() != b.size()) {
         return maths::not_a_number;

@@ -64,6 +64,9 @@ Outcome outcome_of(const Plan& plan);
 Outcome outcome_of(const std::string& yaml, const Overrides& overrides = {},
                    const Request& request = {Backend::cpu, 1});
 
+/// The message of the RunFailure that a run on the CPU ends with; or an empty text.
+std::string failure_of(const std::string& yaml, const Overrides& overrides);
+
 /// NaN if the sizes differ, or if one has a NaN where the other has none.
 double largest_difference(const std::vector<double>& a, const std::vector<double>& b);
 

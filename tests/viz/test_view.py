@@ -20,6 +20,7 @@ CASES = {
     "heart/bundle_branch_block": ["model.geometry.spacing=2 mm", "time.end=300 ms", "measure=null"],
     "radio/mountain_valley": ["model.terrain.resolution=400 m"],
     "relaxation/sail": ["parameters.cells=8"],
+    "granular/rotating_drum": ["time.end=40 ms", "measure=null"],
 }
 
 

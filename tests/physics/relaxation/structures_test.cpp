@@ -77,15 +77,6 @@ auto near(double value, double share = 1e-5) {
     return Approx(value).epsilon(share);
 }
 
-std::string failure_of(const std::string& yaml, const Overrides& overrides) {
-    try {
-        outcome_of(yaml, overrides);
-    } catch (const RunFailure& failure) {
-        return failure.what();
-    }
-    return "";
-}
-
 /// A cone of triangles round one node, with a cable along each of its ribs.
 std::string hub(const Scratch& scratch, int ribs) {
     std::string text = "v 0 0 0\n";

@@ -7,6 +7,7 @@ import json
 import math
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,10 @@ class Frames:
         chart = folder / "fields" / "chart.vtr"
         is_chart = chart.exists()
         self.has_time = not is_chart and self.summary.get("time_unit", "s") != ""
-        self.source = simple.OpenDataFile(str(chart if is_chart else folder / "fields.pvd"))
+        self.parts = self.open_parts()
+        self.source = next(iter(self.parts.values()), None) or simple.OpenDataFile(
+            str(chart if is_chart else folder / "fields.pvd")
+        )
         self.times = [float(time) for time in np.atleast_1d(self.source.TimestepValues)] if not is_chart else []
         self.opening_time = self.times[-1] if self.times else 0.0
         first = self.data_at(self.times[0] if self.times else 0)
@@ -41,6 +45,13 @@ class Frames:
         self.axes = list(self.notes_in(first, "axes").items()) or [("x", "m"), ("y", "m")]
         if is_chart and not self.is_line:
             self.spread_decades([vtk_to_numpy(first.GetXCoordinates()), vtk_to_numpy(first.GetYCoordinates())])
+
+    def open_parts(self) -> dict[str, Any]:
+        """A reader for each, if the frames have parts. ParaView would read them as the blocks of one."""
+        files: dict[str, list[str]] = {}
+        for entry in ElementTree.parse(self.folder / "fields.pvd").iterfind(".//DataSet[@name]"):
+            files.setdefault(entry.attrib["name"], []).append(str(self.folder / entry.attrib["file"]))
+        return {name: simple.XMLPolyDataReader(registrationName=name, FileName=own) for name, own in files.items()}
 
     def spread_decades(self, coordinates: list[NDArray[Any]]) -> None:
         """A key that is scanned over decades is shown by its logarithm."""
@@ -134,6 +145,22 @@ class Frames:
             points = vtk_to_numpy(data.GetPoints().GetData())[vtk_to_numpy(data.GetCells().GetConnectivityArray())]
             ends += [points.min(axis=0), points.max(axis=0)]
         return np.min(ends, axis=0).tolist(), np.max(ends, axis=0).tolist()
+
+    def corners_of_grains(self) -> tuple[list[float], list[float]]:
+        """The lowest and the highest in some frames, but for strays, with the walls as far as they are near."""
+        times = self.times[:: 1 + len(self.times) // 6]
+        ends = []
+        for data in map(self.data_at, times):
+            if data.GetNumberOfPoints():
+                centres, radius = vtk_to_numpy(data.GetPoints().GetData()), data.GetPointData().GetArray("radius")
+                first, last = np.quantile(centres, [0.005, 0.995] if len(centres) > 100 else [0, 1], axis=0)
+                ends += [first - radius.GetRange()[1], last + radius.GetRange()[1]]
+        low, high = (np.min(ends, axis=0), np.max(ends, axis=0)) if ends else (np.zeros(3), np.ones(3))
+        if "walls" in self.parts:
+            self.parts["walls"].UpdatePipeline(times[-1])
+            first, last = np.transpose(bounds_of(self.parts["walls"]))
+            low, high = np.clip(first, 2 * low - high, low), np.clip(last, high, 2 * high - low)
+        return low.tolist(), high.tolist()
 
     def crop_to(self, name: str) -> None:
         """Keeps the part of a plane in which a field is anywhere other than zero, and a margin."""

@@ -17,6 +17,15 @@ INK = [0.1, 0.1, 0.1]
 WHITE = [1.0, 1.0, 1.0]
 SIZE = [1600, 1000]
 
+# For a Point Gaussian: a ball that is lit from the upper left. ParaView's own is much darker.
+SPHERE_SHADER = """//VTK::Color::Impl
+float off_centre = dot(offsetVCVSOutput.xy, offsetVCVSOutput.xy);
+if (off_centre > 1.0) { discard; }
+float lit = max(dot(vec3(offsetVCVSOutput.xy, sqrt(1.0 - off_centre)), vec3(-0.35, 0.45, 0.82)), 0.0);
+ambientColor = (0.4 + 0.7 * lit) * (ambientColor + diffuseColor) + 0.3 * pow(lit, 30.0);
+diffuseColor = vec3(0.0);
+"""
+
 
 def configure(proxy: Any, **properties: Any) -> Any:
     for name, value in properties.items():
@@ -367,9 +376,31 @@ class Stage(Frames):
         self.write(label, "Lower Right Corner", 26)
         self.look_round(*self.corners_of_cells())
 
-    def look_round(self, low: Sequence[float], high: Sequence[float]) -> None:
+    def show_grains(self, name: str) -> None:
+        """Spheres, which are drawn fast enough for millions. A thin slice across y is seen from the front."""
+        low, high = self.corners_of_grains()
+        self.opening_time = self.times[round(0.6 * (len(self.times) - 1))]
+        self.open_view()
+        self.view.AxesGrid.Visibility, self.view.OrientationAxesVisibility = 0, 1
+        self.view.OrientationAxesLabelColor = INK
+        grains = configure(self.colour(self.source, name, self.limits_of(name, 0.99)), Representation="Point Gaussian")
+        configure(grains, ShaderPreset="Custom", GaussianRadius=1, ScaleByArray=1, UseScaleFunction=0)
+        configure(grains, SetScaleArray=["POINTS", "radius"], CustomShader=SPHERE_SHADER)
+        if "walls" in self.parts:
+            self.paint(self.parts["walls"], (0.6, 0.63, 0.68)).Opacity = 0.25
+            self.paint(simple.FeatureEdges(Input=simple.Clean(Input=self.parts["walls"])), INK).LineWidth = 1.5
+        self.annotate()
+        if high[1] - low[1] < 0.3 * min(high[0] - low[0], high[2] - low[2]):
+            self.look_round(low, high, (0.2, -0.97, 0.12))
+        else:
+            self.look_round(low, high)
+            self.view.CameraParallelScale *= 1.3
+
+    def look_round(
+        self, low: Sequence[float], high: Sequence[float], towards_eye: Sequence[float] = (0.37, -0.79, 0.5)
+    ) -> None:
         centre, size = [(a + b) / 2 for a, b in zip(low, high)], math.dist(low, high)
-        eye = [middle + 3 * size * part for middle, part in zip(centre, (0.37, -0.79, 0.5))]
+        eye = [middle + 3 * size * part for middle, part in zip(centre, towards_eye)]
         configure(self.view, CameraParallelProjection=1, CameraParallelScale=0.42 * size, CameraViewUp=[0, 0, 1])
         configure(self.view, CameraFocalPoint=centre, CameraPosition=eye, CenterOfRotation=centre)
 
