@@ -99,7 +99,12 @@ Dialect find_dialect(const std::vector<Line>& lines) {
 }
 
 Table::Column column_named(std::string_view heading) {
-    const std::size_t open = heading.ends_with(']') ? heading.rfind('[') : heading.find('(');
+    std::size_t open = heading.rfind(heading.ends_with(']') ? '[' : '(');
+    while (heading.ends_with(')') && open != std::string_view::npos && open > 0 &&
+           std::count(heading.begin() + open, heading.end(), '(') <
+               std::count(heading.begin() + open, heading.end(), ')')) {
+        open = heading.rfind('(', open - 1); // the unit has brackets of its own
+    }
     if (open == std::string_view::npos || !(heading.ends_with(']') || heading.ends_with(')'))) {
         return {lower_case(heading), "", {}};
     }

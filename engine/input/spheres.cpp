@@ -57,7 +57,8 @@ SphereList from_table(const InputFile& file) {
         list.spheres[row].radius = radii[row];
     }
     for (const Table::Column& column : table.unread) {
-        if (column.name.starts_with("omega") || column.name.starts_with("vel") || column.name.starts_with("spin")) {
+        if (is_convertible(column.unit, "m/s") || is_convertible(column.unit, "rad/s") ||
+            column.name.starts_with("omega") || column.name.starts_with("vel") || column.name.starts_with("v_")) {
             list.doubt = fmt::format("the column {} is not read; motion is vx, vy, vz, wx, wy and wz", column.name);
         }
     }
@@ -87,7 +88,15 @@ SphereList from_run(const fs::path& path) {
             list.spheres[index].radius = radii[index];
         }
     }
+    if (file.has_dataset("/fields/group")) {
+        const std::vector<double> groups = file.last_row("/fields/group");
+        std::copy_if(groups.begin(), groups.end(), std::back_inserter(list.kinds),
+                     [](double group) { return group >= 0; });
+    }
     std::erase_if(list.spheres, [](const Sphere& sphere) { return !(sphere.radius > 0); }); // the padding
+    if (!list.kinds.empty() && list.kinds.size() != list.spheres.size()) {
+        file.refuse("/fields/group", "expected a number for each grain");
+    }
     return list;
 }
 
@@ -102,6 +111,7 @@ public:
                              "add unit: m for units si, or unit: cm for units cgs");
         }
         metres_ = Conversion(*file_.unit, "m")(1);
+        check_units();
         lines_.skip_to_last("ITEM: TIMESTEP");
         while (lines_.advance()) {
             if (lines_.line().starts_with("ITEM: NUMBER OF ATOMS") && lines_.advance()) {
@@ -116,6 +126,23 @@ public:
     }
 
 private:
+    struct Atom {
+        double id = 0;
+        double type = 0;
+        Sphere sphere;
+    };
+
+    /// LAMMPS may state them, at the top.
+    void check_units() {
+        if (lines_.advance() && lines_.line().starts_with("ITEM: UNITS") && lines_.advance()) {
+            const std::map<std::string_view, double> metres{{"si", 1}, {"cgs", 0.01}, {"micro", 1e-6}, {"nano", 1e-9}};
+            if (const auto own = metres.find(lines_.line());
+                own != metres.end() && std::abs(own->second / metres_ - 1) > 1e-9) {
+                lines_.refuse(fmt::format("its units are {}, whose lengths are not in {}", own->first, *file_.unit));
+            }
+        }
+    }
+
     void read_box() {
         is_tilted_ =
             lines_.line().find("xy") != std::string_view::npos || lines_.line().find("abc") != std::string_view::npos;
@@ -149,7 +176,7 @@ private:
 
     [[nodiscard]] bool has(const std::string& name) const { return columns_.contains(name); }
 
-    [[nodiscard]] std::pair<double, Sphere> read_atom() const {
+    [[nodiscard]] Atom read_atom() const {
         const std::vector<std::string_view> words = split_words(lines_.line());
         if (words.size() != column_count_) {
             lines_.refuse(fmt::format("expected {} values, found {}", column_count_, words.size()));
@@ -169,12 +196,12 @@ private:
             sphere.velocity[axis] = metres_ * value("v" + name);
             sphere.spin[axis] = value("omega" + name);
         }
-        return {value("id"), sphere};
+        return {value("id"), value("type"), sphere};
     }
 
     SphereList read_atoms() {
         read_columns();
-        std::vector<std::pair<double, Sphere>> atoms;
+        std::vector<Atom> atoms;
         while (lines_.advance() && !lines_.line().starts_with("ITEM:")) {
             atoms.push_back(read_atom());
         }
@@ -182,10 +209,11 @@ private:
             refuse_file(file_.path, fmt::format("its last frame has {} atoms, but its NUMBER OF ATOMS is {}",
                                                 atoms.size(), count_ < 0 ? "missing" : std::to_string(count_)));
         }
-        std::stable_sort(atoms.begin(), atoms.end(), [](const auto& a, const auto& b) { return a.first < b.first; });
+        std::stable_sort(atoms.begin(), atoms.end(), [](const auto& a, const auto& b) { return a.id < b.id; });
         SphereList list;
         for (const auto& atom : atoms) {
-            list.spheres.push_back(atom.second);
+            list.spheres.push_back(atom.sphere);
+            list.kinds.insert(list.kinds.end(), has("type") ? 1 : 0, std::llround(atom.type));
         }
         if (metres_ < 1e-5 && (has("vx") || has("omegax"))) {
             list.doubt = "its velocities and spins are taken to be per second, which units micro and nano are not";

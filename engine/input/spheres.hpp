@@ -13,7 +13,8 @@ struct Sphere {
 };
 
 struct SphereList {
-    std::vector<Sphere> spheres; ///< in SI
+    std::vector<Sphere> spheres;       ///< in SI
+    std::vector<std::int64_t> kinds{}; ///< the type or group of each, if the file has them
     std::string doubt{};
 };
 

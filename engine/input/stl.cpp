@@ -65,15 +65,18 @@ private:
             end_facet();
             return 1;
         }
-        if (keyword.starts_with("solid") || keyword.starts_with("endsolid")) {
+        if (keyword.starts_with("solid") || keyword.starts_with("endsolid") || keyword == "end") {
             is_open_ = !corners_.empty();
-            return words.size();
+            const auto starts_facet = [](std::string_view first, std::string_view second) {
+                return lower_case(first) == "facet" && lower_case(second) == "normal";
+            };
+            return std::adjacent_find(words.begin(), words.end(), starts_facet) - words.begin(); // past its name
         }
         if (keyword == "facet" || keyword == "outer" || keyword == "loop" || keyword == "endloop") {
             is_open_ = true;
             return 1;
         }
-        if (keyword != "normal" && keyword != "color") {
+        if (keyword != "normal" && keyword != "color" && keyword != "\x1a") {
             lines_.refuse("expected a word of STL, such as solid, facet or vertex, found " + in_quotes(words[0]));
         }
         return keyword == "normal" ? 4 : words.size();

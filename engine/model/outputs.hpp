@@ -13,6 +13,7 @@ struct Variable {
     std::string name;
     std::string unit;
     const char* help = "";
+    bool is_mean_since_last = false; ///< of a series whose samples are no instants
 };
 
 /// Series that are sampled together, over one abscissa. Groups differ in their axis, whose name may be a path such as
@@ -27,6 +28,7 @@ struct CurveOutput {
     std::string unit;
     Variable axis;
     const char* help = "";
+    bool is_mean_since_last = false;
 };
 
 struct FieldOutput {

@@ -7,6 +7,7 @@
 #include "engine/model/sink.hpp"
 #include "engine/scenario/input_error.hpp"
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <optional>
@@ -69,7 +70,11 @@ struct Summary {
 
     [[nodiscard]] bool has_time() const { return !time_unit.empty(); }
     [[nodiscard]] bool counts_iterations() const { return !has_time() && shared_clock; }
-    [[nodiscard]] std::string speed_unit() const { return (work.empty() ? item + "-steps" : work) + "/s"; }
+    [[nodiscard]] std::string speed_unit() const {
+        std::string counted = work.empty() ? item + "_steps" : work;
+        std::replace(counted.begin(), counted.end(), '_', '-');
+        return counted + "/s";
+    }
 };
 
 using StateFunction = std::function<void(Archive&)>;

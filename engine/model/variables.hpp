@@ -12,7 +12,7 @@ inline Variables components_of(const Variables& vectors) {
     Variables components;
     for (const Variable& vector : vectors) {
         for (const char* axis : {".x", ".y", ".z"}) {
-            components.push_back({vector.name + axis, vector.unit, vector.help});
+            components.push_back({vector.name + axis, vector.unit, vector.help, vector.is_mean_since_last});
         }
     }
     return components;
@@ -20,7 +20,7 @@ inline Variables components_of(const Variables& vectors) {
 
 inline void add(Variables& all, const std::string& prefix, const Variables& more) {
     for (const Variable& variable : more) {
-        all.push_back({prefix + variable.name, variable.unit, variable.help});
+        all.push_back({prefix + variable.name, variable.unit, variable.help, variable.is_mean_since_last});
     }
 }
 

@@ -8,7 +8,7 @@ namespace lockstep {
 Catalogue::Catalogue(const Outputs& outputs) {
     for (const SeriesGroup& group : outputs.series) {
         for (const Variable& series : group.series) {
-            curves_[series.name] = {series.name, series.unit, group.axis};
+            curves_[series.name] = {series.name, series.unit, group.axis, "", series.is_mean_since_last};
         }
     }
     for (const CurveOutput& curve : outputs.curves) {

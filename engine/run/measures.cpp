@@ -114,11 +114,15 @@ Measure read_reduction(Node& node, Catalogue& catalogue, Reading& reading) {
     if (given.from && given.to && *given.to < *given.from && reading.is_sound(node.path)) {
         throw InputError("the window ends before it starts");
     }
+    const bool averages_means = curve.is_mean_since_last && reduction.of_curve == reductions::mean;
     return {{node.key, unit_of(reduction, curve)},
-            [given, of_curve = reduction.of_curve](const Findings& findings) {
-                const Curve part =
-                    reductions::window(findings.curve(given.curve), given.from.value_or(-maths::infinity),
-                                       given.to.value_or(maths::infinity));
+            [given, averages_means, of_curve = reduction.of_curve](const Findings& findings) {
+                const double from = given.from.value_or(-maths::infinity);
+                const double to = given.to.value_or(maths::infinity);
+                if (averages_means) {
+                    return reductions::mean_of_means(findings.curve(given.curve), from, to);
+                }
+                const Curve part = reductions::window(findings.curve(given.curve), from, to);
                 if (given.at) {
                     return reductions::value_at(part, *given.at);
                 }

@@ -94,6 +94,19 @@ Curve window(const Curve& curve, double from, double to) {
     return part;
 }
 
+double mean_of_means(const Curve& curve, double from, double to) {
+    double sum = 0;
+    double width = 0;
+    for (std::size_t index = 1; index < curve.values.size(); ++index) {
+        const double interval = std::min(curve.abscissae[index], to) - std::max(curve.abscissae[index - 1], from);
+        if (interval > rounding_of(curve) && !std::isnan(curve.values[index])) {
+            sum += interval * curve.values[index];
+            width += interval;
+        }
+    }
+    return width > 0 ? sum / width : mean(window(curve, from, to));
+}
+
 double mean(const Curve& curve) {
     return average(curve, [](double, double value) { return value; });
 }

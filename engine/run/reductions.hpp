@@ -16,6 +16,10 @@ double value_at(const Curve& curve, double abscissa);
 Curve window(const Curve& curve, double from, double to);
 
 double mean(const Curve& curve);
+
+/// Over a window of a whole curve, each of whose values is the mean since the sample before.
+double mean_of_means(const Curve& curve, double from, double to);
+
 double standard_deviation(const Curve& curve);
 double rms(const Curve& curve);
 double min(const Curve& curve);

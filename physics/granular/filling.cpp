@@ -31,15 +31,17 @@ public:
         round_.places = {array_of<Place>(*stepper_, places), stepper_->allocate<Place>(places.size())};
         ids_ = {array_of<int>(*stepper_, ids), stepper_->allocate<int>(ids.size())};
         round_.new_count = new_count;
+        round_.rounds_caught = stepper_->allocate<int>(new_count);
         round_.crowding = stepper_->allocate<Crowding>(1);
         search();
     }
 
     /// Returns the greatest overlap over the smaller radius. If there is none, nothing moves.
-    double spread(const Region& region) {
+    double spread(const Placement& placement) {
         const Crowding none;
         stepper_->upload(round_.crowding, std::span(&none, 1));
-        round_.region = region;
+        round_.placement = placement;
+        ++round_.round;
         stepper_->run(round_, round_.near.count);
         const Crowding found = stepper_->view(round_.crowding, 1)[0];
         if (found.deepest != 0) {
@@ -104,20 +106,63 @@ Region opened(const Space& space, Region region) {
     return region;
 }
 
+/// Whether each edge belongs to an even number of its triangles.
+bool is_closed(const Meshes& meshes, int wall) {
+    std::vector<std::array<double, 6>> edges;
+    for (const Triangle& triangle : meshes.triangles) {
+        for (int corner = 0; triangle.wall == wall && corner < 3; ++corner) {
+            const auto [ax, ay, az] = triangle.corners.at(corner);
+            const auto [bx, by, bz] = triangle.corners.at((corner + 1) % 3);
+            edges.push_back(std::min(std::array{ax, ay, az, bx, by, bz}, std::array{bx, by, bz, ax, ay, az}));
+        }
+    }
+    std::sort(edges.begin(), edges.end());
+    for (std::size_t edge = 0; edge < edges.size(); edge += 2) {
+        if (edge + 1 == edges.size() || edges[edge] != edges[edge + 1]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/// Whether a ray from a point of the mesh's frame, straight up, crosses it an odd number of times.
+bool encloses(const Meshes& meshes, int root, const Point& point) {
+    bool is_inside = false;
+    for (int index = root; index < meshes.nodes[root].next && meshes.nodes[root].box.holds(point);) {
+        const BoxNode& node = meshes.nodes[index];
+        const bool is_crossed = node.box.holds({point.x, point.y, std::max(point.z, node.box.low.z)});
+        for (int number = node.first_triangle; is_crossed && number < node.end_triangle; ++number) {
+            const auto& [corners, normal, wall] = meshes.triangles[number];
+            bool is_below = dot(corners[0] - point, normal) * normal.z > 0;
+            for (int corner = 0; corner < 3; ++corner) {
+                const Point& from = corners.at(corner);
+                is_below = is_below && cross(corners.at((corner + 1) % 3) - from, point - from).z * normal.z > 0;
+            }
+            is_inside = is_inside != is_below;
+        }
+        index = is_crossed ? index + 1 : node.next;
+    }
+    return is_inside;
+}
+
 std::vector<std::string> doubts_about_walls(const Setup& setup, const std::vector<Sphere>& spheres,
                                             const std::vector<Wall>& walls) {
     std::vector<std::string> doubts;
-    for (std::size_t index = 0; index < walls.size(); ++index) {
+    for (int index = 0; index < std::ssize(walls); ++index) {
         const Wall& wall = walls[index];
-        const auto is_behind = [&](const Sphere& sphere) {
-            return nearest_on_endless(wall, sphere.centre).distance <= 0;
-        };
-        if (wall.is_present && wall.shape.type != WallType::mesh) {
-            const auto behind = std::count_if(spheres.begin(), spheres.end(), is_behind);
-            if (behind > 0 && behind < std::ssize(spheres)) {
-                doubts.push_back(fmt::format("the wall {} cuts its region, and does not act on the {} grains behind it",
-                                             setup.settings.walls[index].name, behind));
-            }
+        const bool is_mesh = wall.shape.type == WallType::mesh;
+        if (!wall.is_present || (is_mesh && !is_closed(setup.meshes, index))) {
+            continue;
+        }
+        const auto cut_off = std::count_if(spheres.begin(), spheres.end(), [&](const Sphere& sphere) {
+            return is_mesh ? encloses(setup.meshes, wall.shape.first_node, wall.state.pose.to_own(sphere.centre))
+                           : nearest_on_endless(wall, sphere.centre).distance <= 0;
+        });
+        if (cut_off > 0 && cut_off < std::ssize(spheres)) {
+            doubts.push_back(fmt::format("the wall {} cuts its region, and {} of its {} grains are {}; choose a region "
+                                         "that lies on one side",
+                                         setup.settings.walls[index].name, cut_off, spheres.size(),
+                                         is_mesh ? "shut inside it" : "behind it, where it does not act"));
         }
     }
     return doubts;
@@ -128,38 +173,36 @@ std::vector<std::string> doubts_about_walls(const Setup& setup, const std::vecto
 Filling fill(const Setup& setup, const Execution& execution, const Group& group, int first, int end,
              const Surroundings& surroundings) {
     const Region region = group.settings->region.region();
-    const Region bounds = opened(setup.space, region);
+    const Placement placement{region, opened(setup.space, region), group.draws.key(), first};
     std::vector<Sphere> spheres;
     spheres.reserve(end - first);
     double volume = 0;
     for (int number = first; number < end; ++number) {
         const double radius = group.radius(number);
-        Point margin;
-        for (int axis = 0; axis < 3; ++axis) {
-            margin[axis] = std::isfinite(bounds.box.low[axis]) ? radius : 0;
-        }
-        spheres.push_back({group.draws.centre(number, region, margin), radius,
+        spheres.push_back({placement.centre(number - first, radius, 0), radius,
                            group.settings->velocity.value_or(Point()), group.settings->spin.value_or(Point())});
         volume += ball_volume(radius);
     }
     std::vector<Place> places = crowd_of(setup.space, spheres, region.box, surroundings.grains);
     const std::size_t others = places.size() - spheres.size();
     Crowd crowd(setup, execution, std::move(places), end - first, surroundings.walls);
-    for (int round = 0; crowd.spread(bounds) > 0; ++round) {
+    for (int round = 0; crowd.spread(placement) > 0; ++round) {
         if (round == most_rounds) {
             throw RunFailure(fmt::format(
-                "{}: {} grains still overlap after {} rounds of pushing them apart. A solid fraction of {:.3g} was "
-                "asked{}; up to about 0.5 of the free space can be reached, so make the region larger, and keep it out "
-                "of "
-                "narrow gaps between walls{}",
+                "{}: its {} new grains are not all apart after {} rounds of pushing. A solid fraction of {:.3g} was "
+                "asked{}; up to about 0.5 of the space that walls leave free can be reached, so make the region "
+                "larger{}",
                 group.path(), end - first, most_rounds, volume / region.volume(),
                 others > 0 ? fmt::format(", beside {} grains that are there", others) : "",
                 group.is_stream() ? ", or give the grains a velocity that clears it" : ""));
         }
     }
     crowd.move(spheres);
-    std::vector<std::string> doubts = doubts_about_walls(setup, spheres, surroundings.walls);
-    return {std::move(spheres), std::move(doubts)};
+    Filling filling{std::move(spheres), {}};
+    if (first == 0) {
+        filling.doubts = doubts_about_walls(setup, filling.spheres, surroundings.walls);
+    }
+    return filling;
 }
 
 std::string doubt_about_overlaps(const Setup& setup, const Execution& execution, const Group& group,
@@ -174,7 +217,7 @@ std::string doubt_about_overlaps(const Setup& setup, const Execution& execution,
     }
     Crowd crowd(setup, execution, crowd_of(setup.space, group.given, box, surroundings.grains), group.count,
                 surroundings.walls);
-    const double deepest = crowd.spread({everywhere()});
+    const double deepest = crowd.spread({});
     return deepest <= rounding ? ""
                                : fmt::format("its grains overlap at the start, by up to {:.3g} % of a radius; unless "
                                              "they come from a bed at rest with this stiffness, they will fly apart",

@@ -158,6 +158,8 @@ Type<GrainSettings> grain_keys() {
     stream.add("every", &Own::every, quantity(units::time, positive)).help("Between batches. The first comes at once.");
     Keys<Own> file;
     file.include(&Own::file, input_file_keys(units::length));
+    file.add("select", &Own::select, one_or_more(count()))
+        .help("Only these types of a dump, or these groups of a run.");
     std::vector<Variant<Own, Own::Type>> types{{"single", Own::Type::single, single},
                                                {"fill", Own::Type::fill, fill},
                                                {"stream", Own::Type::stream, stream},

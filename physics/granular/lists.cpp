@@ -50,10 +50,13 @@ void Lists::add(std::span<const Place> places) {
         double& largest = largest_in_class_[std::bit_cast<std::uint64_t>(place.radius) >> finer_bits];
         largest = std::max(largest, place.radius);
         least_radius_ = std::min(least_radius_, place.radius);
+        sum_of_radii_ += place.radius;
     }
+    added_ += double(places.size());
     near_.rows = rows_.reserve(near_.count + places.size(), near_.count);
     near_.count += int(places.size());
-    near_.skin = skin_share_ * least_radius_;
+    const double usual_radius = 0.6 * sum_of_radii_ / std::max(added_, 1.0); // a few fine grains need not set the skin
+    near_.skin = skin_share_ * std::clamp(usual_radius, least_radius_, 3 * least_radius_);
     set_levels();
 }
 
@@ -76,6 +79,7 @@ const std::uint64_t* Lists::sort(const Place* places) {
     search_.places = places;
     search_.keys = keys_.reserve(count);
     search_.found = found_.reserve((count + rows_in_block) * usual_neighbours);
+    search_.cursors = cursors_.reserve(count);
     search_.table = {cells_.reserve(std::size_t(1) << bits), bits};
     stepper_.run(StartSearch{search_}, std::int64_t(1) << bits);
     stepper_.sort(search_.keys, count, 32, 64);
@@ -101,6 +105,7 @@ std::size_t Lists::build(const Place* places, const int* ids, const int* least_r
     near_.faces = faces_.reserve(tally.faces);
     search_.near = near_;
     stepper_.run(FillRows{search_}, near_.count);
+    stepper_.run(SortRows{search_}, near_.count);
     stepper_.run(FillFaces{search_}, tally.faces > 0 ? near_.count : 0);
     return tally.entries;
 }

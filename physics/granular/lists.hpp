@@ -14,7 +14,7 @@ std::unique_ptr<Stepper> stepper_for(const Execution& execution);
 /// into that order, and then `build`.
 class Lists {
 public:
-    /// The skin is this share of the least radius.
+    /// The skin is this share of the least radius, or of up to three times that where most grains are far larger.
     Lists(Stepper& stepper, Neighbourhood& near, const Setup& setup, double skin);
 
     void put_walls(const std::vector<Wall>& walls);
@@ -36,6 +36,8 @@ private:
     Neighbourhood& near_;
     double skin_share_;
     double least_radius_ = maths::infinity;
+    double sum_of_radii_ = 0;
+    double added_ = 0;
     std::map<std::uint64_t, double> largest_in_class_; ///< there are eight classes for a factor of two in radius
     Search search_;
 
@@ -49,6 +51,7 @@ private:
     Growing<std::uint64_t> keys_{stepper_};
     Growing<Cell> cells_{stepper_};
     Growing<int> found_{stepper_};
+    Growing<int> cursors_{stepper_};
     Growing<SearchTally> tally_{stepper_};
 };
 

@@ -18,8 +18,12 @@ inline bool varies(const Signal& signal) {
     return std::any_of(signal.begin(), signal.end(), [](const Formula& part) { return part.uses_variable(0); });
 }
 
+inline bool is_zero(const Formula& formula) {
+    return !formula.uses_variable(0) && formula() == 0;
+}
+
 inline bool is_zero(const Signal& signal) {
-    return !varies(signal) && value_at(signal, 0) == Point();
+    return is_zero(signal[0]) && is_zero(signal[1]) && is_zero(signal[2]);
 }
 
 struct DomainSettings {
@@ -83,6 +87,7 @@ struct GrainSettings {
 
     Point at;
     InputFile file;
+    std::optional<std::vector<std::int64_t>> select;
     RegionSettings region;
     std::optional<std::int64_t> count;
     std::optional<double> mass;

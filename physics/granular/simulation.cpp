@@ -21,7 +21,7 @@ struct StageRecord {
 class GranularSimulation final : public Simulation {
 public:
     GranularSimulation(const Setup& setup, const Execution& execution)
-        : setup_(setup), run_(setup.run), solver_(setup, execution), supply_(setup, execution, solver_),
+        : setup_(setup), run_(setup.run), solver_(setup, execution), supply_(setup, execution, solver_, doubts_),
           surveyor_(setup, solver_), records_(setup.stages.size()), names_(outputs_of(setup.settings).series[0].series),
           row_(names_.size(), maths::not_a_number), warned_(setup.walls.size() + 1) {
         enter_stage();
@@ -56,7 +56,7 @@ public:
     }
 
     void publish(Sink& sink) override {
-        for (const std::string& doubt : supply_.take_doubts()) {
+        for (const std::string& doubt : std::exchange(doubts_, {})) {
             sink.warning(doubt);
         }
         if (has_failed()) {
@@ -114,6 +114,7 @@ public:
         if (archive.is_restoring()) {
             solver_.enter(setup_.stages.at(stage_), step(), origin_);
             is_sample_due_ = is_frame_due_ = false;
+            doubts_.clear(); // those of the start are among the stored warnings
         }
         supply_.state(archive);
         solver_.state(archive);
@@ -151,8 +152,22 @@ private:
     void enter_stage() {
         const Stage& stage = setup_.stages[stage_];
         records_[stage_].step = stage.step;
+        const double before = deepest_overlap();
         solver_.enter(stage, stage.step, origin_);
         supply_.enter(stage, origin_);
+        if (const double after = deepest_overlap(); after > std::max(before, 0.02)) {
+            doubts_.push_back(fmt::format("what the stage {} starts with overlaps by {:.0f} % of a radius, which may "
+                                          "throw grains about; move the grains or walls that it adds",
+                                          stage.name, 100 * after));
+        }
+    }
+
+    double deepest_overlap() {
+        double deepest = 0;
+        for (const Totals& group : surveyor_.census(supply_.batches()).groups) {
+            deepest = std::max(deepest, group.depth);
+        }
+        return deepest;
     }
 
     void take_steps(std::int64_t count) {
@@ -261,6 +276,7 @@ private:
 
     const Setup& setup_;
     const RunSettings& run_;
+    std::vector<std::string> doubts_; ///< until they are published
     Solver solver_;
     Supply supply_;
     Surveyor surveyor_;

@@ -9,7 +9,7 @@
 
 namespace lockstep::granular {
 
-using Job = std::variant<StartSearch, ListCells, CountNeighbours, CountWalls, AllotRows, FillRows, FillFaces,
+using Job = std::variant<StartSearch, ListCells, CountNeighbours, CountWalls, AllotRows, FillRows, SortRows, FillFaces,
                          SortGrains, SortHistories, SortPlaces, Spread, NoteTouches, SumGrains, NoteForces>;
 
 /// A back end's traversals.

@@ -19,12 +19,11 @@ public:
         bool is_open = false;     ///< the stage has the group
     };
 
-    Supply(const Setup& setup, const Execution& execution, Solver& solver)
-        : setup_(setup), execution_(execution), solver_(solver), accounts_(setup.groups.size()) {}
+    Supply(const Setup& setup, const Execution& execution, Solver& solver, std::vector<std::string>& doubts)
+        : setup_(setup), execution_(execution), solver_(solver), accounts_(setup.groups.size()), doubts_(doubts) {}
 
     [[nodiscard]] const std::vector<Account>& accounts() const { return accounts_; }
     [[nodiscard]] const std::vector<IdRange>& batches() const { return batches_; }
-    std::vector<std::string> take_doubts() { return std::exchange(doubts_, {}); }
 
     /// Given grains come before those that are drawn, which make room for them.
     void enter(const Stage& stage, double time) {
@@ -91,7 +90,6 @@ public:
         archive.column("supply/ids/first", batches_, &IdRange::first);
         archive.column("supply/ids/end", batches_, &IdRange::end);
         archive.column("supply/ids/group", batches_, &IdRange::group);
-        doubts_.clear(); // those of the start are among the stored warnings
     }
 
 private:
@@ -124,7 +122,7 @@ private:
         const Group& group = setup_.groups[index];
         const Filling filling = fill(setup_, execution_, group, accounts_[index].count, end, surroundings());
         for (const std::string& text : filling.doubts) {
-            doubt(group, accounts_[index].count == 0 ? text : "");
+            doubt(group, text);
         }
         add(index, filling.spheres);
     }
@@ -150,7 +148,7 @@ private:
     Solver& solver_;
     std::vector<Account> accounts_;
     std::vector<IdRange> batches_;
-    std::vector<std::string> doubts_;
+    std::vector<std::string>& doubts_;
 };
 
 } // namespace lockstep::granular

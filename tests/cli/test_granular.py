@@ -38,6 +38,7 @@ FEED = (
     "grains.feed={type: stream, material: bead, diameter: 4 mm, rate: 50 g/s, every: 8 ms, velocity: [0, 0, -0.7 m/s],"
     " region: {type: box, x: [0, 20 mm], y: [0, 20 mm], z: [12 mm, 20 mm]}}"
 )
+WIDE = "x: [0, 40 mm], y: [0, 20 mm], z: [0, 10 mm]"
 DUMP = "ITEM: TIMESTEP\n0\nITEM: NUMBER OF ATOMS\n2\nITEM: BOX BOUNDS pp pp ff\n0 10\n0 10\n0 20\nITEM: ATOMS "
 
 
@@ -93,6 +94,7 @@ def from_file(lockstep, text, more=""):
         (["grains.bed.diameter={sieve: [[2 mm, 0.1], [4 mm, 1]]}"], "must be 0 at the least size"),
         (["domain={periodic: [x]}"], "the axis x has no bounds"),
         (["domain={z: [0, 8.5 mm], periodic: [z]}"], "must be at least 8.6 mm"),
+        (["domain={x: [0, 20 mm], periodic: [x]}", f"probes.p.region={{type: box, {WIDE}}}"], "longer along x"),
         (["domain={z: [0, 5 mm]}"], "it reaches out of the domain"),
         (["walls.floor.normal=[0, 0, 0]"], "a direction cannot be zero"),
         (["walls.floor.free=[z]"], "needs a mass"),
@@ -116,7 +118,9 @@ def test_check_refuses(lockstep, settings, message):
         (["/time.step=30 us"], "over twice the stable step"),
         (["stages={a: {duration: 1 s}, b: {}}"], "it is not run"),
         (["walls.floor.force=[0, 0, 1 N]"], "does nothing, since that is not free"),
-        (["walls.floor.point=[0, 0, 5 mm]", "grains.bed.count=8"], "does not act on the"),
+        (["walls.floor.point=[0, 0, 5 mm]", "grains.bed.count=8"], "behind it, where it does not act"),
+        (["walls.floor.normal=[0, 0, -1]"], "all grains start behind it"),
+        (["grains.one={type: single, material: bead, diameter: 4 mm, at: [1 m, 0, 1.9 mm]}"], "overlaps by 5 %"),
         (["grains.bed.velocity=[0, 0, -20 m/s]"], "above 10 % the law of contact does not hold"),
     ],
 )
@@ -137,7 +141,8 @@ def test_each_way_to_write_an_stl_gives_the_same_run(lockstep):
     scene(lockstep, mesh(lockstep, text_stl(TRIANGLES)), folder="plain")
     assert stored(lockstep, "series/walls.floor.force.z", "plain").min() < 0
     shouted = (text_stl(TRIANGLES[:1]) + text_stl(TRIANGLES[1:])).upper().replace("\n", "\r\n")
-    for contents in (binary_stl(TRIANGLES), shouted, text_stl(TRIANGLES).replace("normal 0 0 0", "normal nan 0 -1")):
+    loose = text_stl(TRIANGLES).replace("normal 0 0 0", "normal nan 0 -1").replace("endsolid", "end solid")
+    for contents in (binary_stl(TRIANGLES), shouted, loose, text_stl(TRIANGLES).replace("\n", " ")):
         scene(lockstep, mesh(lockstep, contents))
         lockstep("compare", "plain", "out", "--within", "0")
     flat = [(0, 0, 0), (1, 1, 1), (2, 2, 2)]
@@ -164,6 +169,7 @@ def test_a_bad_stl_is_refused(lockstep, contents, more, message):
     ("text", "more"),
     [
         ("x [mm],y [mm],z [mm],diameter [mm],vx [cm/s],wz [rad/s]\n10,20,40,4,50,7\n50,20,100,6,0,0\n", ""),
+        ("x (cm),y (cm),z (cm),radius (mm),vx (m/s),wz (rad/s)\n1,2,4,2,0.5,7\n5,2,10,3,0,0\n", ""),
         ("name;radius;x;y;z;vx (m/s);wz (rad/s)\na;0,2;1;2;4;0,5;7\nb;0,3;5;2;10;0;0\n", "unit: cm"),
         (
             f"{DUMP}id x y z radius\n1 0 0 0 1\n2 0 0 9 1\n"
@@ -188,11 +194,56 @@ def test_grains_are_read_from_tables_and_dumps(lockstep, text, more):
         ("x,y,z,radius,diameter\n0,0,1,1,1\n", "unit: m", "grains.txt:2: the diameter is not twice the radius"),
         (f"{DUMP}x y z radius\n0 0 1 1\n0 0 4 1\n", "", "add unit"),
         (f"{DUMP}x y z radius\n0 0 1 1\n", "unit: m", "has 1 atoms, but its NUMBER OF ATOMS is 2"),
+        (f"ITEM: UNITS\ncgs\n{DUMP}x y z radius\n", "unit: m", "grains.txt:2: its units are cgs"),
         (f"{DUMP}id type x y z\n", "unit: m", "grains.txt:9: it needs the columns"),
     ],
 )
 def test_a_bad_file_of_grains_is_refused(lockstep, text, more, message):
     assert message in scene(lockstep, from_file(lockstep, text, more), status=2)
+
+
+def test_the_types_of_a_dump_are_selected_or_warned_of(lockstep):
+    text = f"{DUMP}type x y z radius\n1 0 0 1 0.2\n2 0 0 4 0.3\n"
+    assert "several types" in scene(lockstep, from_file(lockstep, text, "unit: cm"))
+    assert "warning" not in scene(lockstep, from_file(lockstep, text, "unit: cm, select: 2"))
+    assert stored(lockstep, "fields/radius")[0].tolist() == [0.003]
+
+
+def test_a_column_of_motion_that_is_not_read_is_warned_of(lockstep):
+    table = from_file(lockstep, "x,y,z,radius,u [m/s]\n0,0,9,2,1\n", "unit: mm")
+    assert "the column u is not read" in scene(lockstep, table, command="check")
+
+
+def block(low, high):
+    """A closed solid across the bed, between two values of x."""
+    corners = [(x, y, z) for x in (low, high) for y in (-9, 29) for z in (-9, 19)]
+    sides = [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)]
+    return text_stl([[corners[side[k]] for k in half] for side in sides for half in ((0, 1, 2), (0, 2, 3))])
+
+
+@pytest.mark.parametrize("thickness", [1, 3, 3.9])
+def test_a_fill_keeps_out_of_a_blade(lockstep, thickness):
+    assert "warning" not in scene(lockstep, mesh(lockstep, block(8, 8 + thickness)), "/time.end=1 ms")
+    assert (np.abs(stored(lockstep, "fields/position")[0, :, 0] - 8e-3 - thickness / 2e3) >= 2e-3 + thickness / 2e3).all()
+
+
+def test_grains_that_are_shut_inside_a_solid_are_counted(lockstep):
+    printed = scene(lockstep, mesh(lockstep, block(10, 30)), "/time.end=1 ms")
+    assert f"{(stored(lockstep, 'fields/position')[0, :, 0] > 0.01).sum()} of its 30 grains are shut inside" in printed
+
+
+def test_a_long_mesh_that_does_not_span_the_period_still_repeats(lockstep):
+    shifted = mesh(lockstep, text_stl(TRIANGLES), "unit: mm, translate: [-30 mm, 0, 0]")
+    assert "runs into its own images" in scene(lockstep, shifted, "domain={x: [0, 40 mm], periodic: [x]}", "/time.end=60 ms")
+    assert stored(lockstep, "fields/position")[-1, :, 2].min() > 0
+
+
+def test_the_mean_of_a_force_is_its_impulse_over_the_window(lockstep):
+    measures = "/measure={force: {mean: walls.floor.force.z, from: 10 ms}, early: {value: momentum.z, at: 10 ms}}"
+    scene(lockstep, measures, "/time={end: 40 ms, step: 5 us}", "/output.series.every=10 ms", "/precision=double")
+    results = {name: each["value"] for name, each in lockstep.summary("out")["results"].items()}
+    gained = (results["momentum.z"] - results["early"]) / 0.03
+    assert -results["force"] == pytest.approx(9.81 * results["mass"] + gained, rel=1e-9)
 
 
 def test_grains_of_a_file_that_overlap_are_warned_of(lockstep):
@@ -203,7 +254,8 @@ def test_grains_of_a_file_that_overlap_are_warned_of(lockstep):
 @pytest.mark.skipif(not shutil.which("liggghts"), reason="it needs LIGGGHTS")
 def test_a_dump_that_liggghts_wrote_is_read(lockstep):
     script = (
-        "atom_style sphere\nunits si\nregion all block 0 1 0 1 0 1 units box\ncreate_box 1 all\n"
+        "atom_style sphere\natom_modify map array sort 0 0\ncommunicate single vel yes\nunits si\n"
+        "region all block 0 1 0 1 0 1 units box\ncreate_box 1 all\n"
         "create_atoms 1 single 0.1 0.2 0.3 units box\nset atom 1 diameter 0.004\n"
         "dump 1 all custom 1 grains.txt id type x y z vx vy vz radius\nrun 0\n"
     )

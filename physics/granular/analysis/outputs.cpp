@@ -60,15 +60,15 @@ Variables series_of_group(bool is_single) {
                        {"spin", turning, "The mean by mass."}}));
     if (is_single) {
         add(series, "",
-            components_of({{"force", "N", "Of a single grain's contacts: the mean since the last sample."}}));
+            components_of({{"force", "N", "Of a single grain's contacts: the mean since the last sample.", true}}));
         series.push_back({"overlap", units::length, "The largest of a single grain."});
     }
     return series;
 }
 
 Variables series_of_wall() {
-    return components_of({{"force", "N", "Of the grains on it: the mean since the last sample."},
-                          {"torque", "N m", "The same, about its centre."},
+    return components_of({{"force", "N", "Of the grains on it: the mean since the last sample.", true},
+                          {"torque", "N m", "The same, about its centre.", true},
                           {"position", units::length, "Of its centre."},
                           {"velocity", units::speed, "Of its centre."},
                           {"spin", turning, "Of the wall."}});

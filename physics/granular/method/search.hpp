@@ -25,6 +25,7 @@ struct Search {
     const int* least_room = nullptr; ///< for each row's history; or none
     std::uint64_t* keys = nullptr;   ///< a cell's code, above the grain's index before the sort
     int* found = nullptr;            ///< the usual neighbours, by blocks of rows
+    int* cursors = nullptr;          ///< of each row: first its smaller neighbours, and then its next free place
     SearchTally* tally = nullptr;
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE std::uint32_t code_at(int grain) const { return keys[grain] >> 32; }
@@ -34,7 +35,13 @@ struct Search {
         return found[(block * usual_neighbours + number) * rows_in_block + grain % rows_in_block];
     }
 
-    /// A neighbour may come twice, where two cells share a code.
+    /// Grains before this one are of coarser levels.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE int start_of_level(int grain) const {
+        return tally->levels[code_at(grain) >> cell_bits].first;
+    }
+
+    /// Of its own level and the coarser ones, in which it has few cells to look. Smaller grains find it. A neighbour
+    /// may come twice, where two cells share a code.
     template <class Visit>
     LOCKSTEP_HOST_DEVICE void for_each_neighbour(int grain, const Visit& visit) const {
         const Place own = places[grain];
@@ -45,7 +52,7 @@ struct Search {
                 visit(other, (dot(offset, offset) < reach * reach) & (other != grain));
             }
         };
-        for (int level = 0; level < levels.count; ++level) {
+        for (int level = 0; level <= int(code_at(grain) >> cell_bits); ++level) {
             for_each_cell(level, near.space.wrapped(own.centre), own.radius + near.skin, sift);
         }
     }
@@ -159,6 +166,7 @@ struct StartSearch : Search {
 struct ListCells : Search {
     LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
         const std::uint32_t code = code_at(grain);
+        cursors[grain] = 0;
         if (grain > 0 && code_at(grain - 1) == code) {
             return;
         }
@@ -186,9 +194,13 @@ struct CountNeighbours : Search {
     LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
         int count = 0;
         if (!places[grain].is_gone()) {
+            const int coarser = start_of_level(grain);
             for_each_neighbour(grain, [&](int other, bool is_near) {
                 if (keeps_candidate(is_near) && count < usual_neighbours) {
                     found_at(grain, count) = other;
+                }
+                if (other < coarser && is_near) {
+                    fetch_add(cursors[other], 1);
                 }
                 count += int(is_near);
             });
@@ -215,7 +227,8 @@ struct CountWalls : Search {
             return;
         }
         Row row = near.rows[grain];
-        row.first += endless_walls_near(place);
+        row.first += cursors[grain] + endless_walls_near(place);
+        cursors[grain] = row.neighbours;
         int last_wall = -1;
         int of_wall = 0;
         for_each_face(place, [&](int wall, const Face& /*face*/) {
@@ -266,7 +279,7 @@ struct AllotRows : Search {
 
 struct FillRows : Search {
     LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
-        Row& row = near.rows[grain];
+        const Row row = near.rows[grain];
         int* const neighbours = near.neighbours + row.first;
         int count = 0;
         if (row.neighbours > usual_neighbours) {
@@ -279,8 +292,20 @@ struct FillRows : Search {
         for (; count < row.neighbours; ++count) {
             neighbours[count] = found_at(grain, count);
         }
-        sort_by_id(neighbours, count);
-        row.neighbours = without_repeats(neighbours, count);
+        const int coarser = start_of_level(grain);
+        for (int index = 0; coarser > 0 && index < count; ++index) {
+            if (const int other = neighbours[index]; other < coarser) {
+                near.neighbours[near.rows[other].first + fetch_add(cursors[other], 1)] = grain;
+            }
+        }
+    }
+};
+
+struct SortRows : Search {
+    LOCKSTEP_HOST_DEVICE void operator()(int grain) const {
+        int* const neighbours = near.neighbours + near.rows[grain].first;
+        sort_by_id(neighbours, cursors[grain]);
+        near.rows[grain].neighbours = without_repeats(neighbours, cursors[grain]);
     }
 
 private:

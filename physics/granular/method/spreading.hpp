@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/philox.hpp"
 #include "physics/granular/method/forces.hpp"
 #include "physics/granular/method/search.hpp"
 
@@ -7,6 +8,33 @@
 namespace lockstep::granular {
 
 inline constexpr double clearance = 1.01; ///< they are pushed as if they were so much larger
+
+/// Where a group's new grains go.
+struct Placement {
+    Region region;
+    Region bounds = {everywhere()}; ///< the region, with no sides where it spans a period
+    PhiloxKey key;
+    int first_number = 0;
+
+    /// Even over the places at which a new grain lies wholly inside. `round` is 0 for its first.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Point centre(int id, double radius, int round) const {
+        const PhiloxWords words = philox({std::uint32_t(round), std::uint32_t(first_number + id), 1, 0}, key);
+        const Point shares{unit_interval(words[0]), unit_interval(words[1]), unit_interval(words[2])};
+        Point margin;
+        LOCKSTEP_UNROLL
+        for (int axis = 0; axis < 3; ++axis) {
+            margin[axis] = maths::is_finite(bounds.box.low[axis]) ? radius : 0;
+        }
+        Point drawn = region.box.low + margin + product(shares, region.box.sides() - 2.0 * margin);
+        if (region.is_cylinder) {
+            const double distance = (region.radius() - radius) * maths::sqrt(shares.x);
+            const auto direction = maths::portable::phasor(shares.y);
+            drawn.x = region.box.middle().x + distance * direction.cos;
+            drawn.y = region.box.middle().y + distance * direction.sin;
+        }
+        return drawn;
+    }
+};
 
 struct Crowding {
     std::uint64_t deepest = 0; ///< the bits of the greatest overlap over the smaller radius; 0 if there is none
@@ -27,7 +55,9 @@ struct SortPlaces {
 /// One round, from copy 0 into copy 1. The radii include the clearance. Grains from the id `new_count` on stay put.
 struct Spread {
     Neighbourhood near;
-    Region region;
+    Placement placement;
+    int round = 0;
+    int* rounds_caught = nullptr; ///< in a row, for each new grain
     std::array<Place*, 2> places{};
     const int* ids = nullptr;
     int new_count = 0;
@@ -37,8 +67,15 @@ struct Spread {
         Place place = places[0][grain];
         if (ids[grain] < new_count) {
             double deepest = 0;
-            const Point push = push_of_grains(grain, place, deepest) + push_of_walls(grain, place, deepest);
-            place.centre = region.confined(place.centre + push, place.radius / clearance);
+            double in_wall = 0;
+            const Point of_grains = push_of_grains(grain, place, deepest);
+            const Point of_walls = push_of_walls(grain, place, in_wall);
+            const double into_wall = maths::max(-dot(of_grains, direction_of(of_walls)), 0.0);
+            const double radius = place.radius / clearance;
+            place.centre = is_trapped(ids[grain], in_wall * radius > 10 * into_wall)
+                               ? placement.centre(ids[grain], radius, round)
+                               : placement.bounds.confined(place.centre + of_grains + of_walls, radius);
+            deepest = maths::max(deepest, in_wall);
             raise_to(crowding->deepest, std::bit_cast<std::uint64_t>(deepest));
             raise_to(crowding->has_strayed, std::uint64_t(near.has_strayed(grain, place.centre)));
         }
@@ -46,6 +83,13 @@ struct Spread {
     }
 
 private:
+    /// One that walls alone keep overlapping, as between the two faces of a sheet, will never get out.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_trapped(int id, bool is_caught) const {
+        constexpr int patience = 6;
+        rounds_caught[id] = is_caught ? rounds_caught[id] % patience + 1 : 0;
+        return rounds_caught[id] == patience;
+    }
+
     /// Two new grains share the move by their volumes, or a large one would be thrown about by many small ones.
     LOCKSTEP_HOST_DEVICE Point push_of_grains(int grain, const Place& own, double& deepest) const {
         Point push;

@@ -34,19 +34,7 @@ public:
         return 0.5 / std::cbrt(fine - unit_interval(words[1]) * (fine - coarse));
     }
 
-    /// Evenly within a region, and `margin` from each of its sides.
-    [[nodiscard]] Point centre(int number, const Region& region, const Point& margin) const {
-        const PhiloxWords words = philox({0, std::uint32_t(number), 1, 0}, key_);
-        const Point shares{unit_interval(words[0]), unit_interval(words[1]), unit_interval(words[2])};
-        Point centre = region.box.low + margin + product(shares, region.box.sides() - 2.0 * margin);
-        if (region.is_cylinder) {
-            const double distance = (region.radius() - margin.x) * std::sqrt(shares.x);
-            const auto direction = maths::portable::phasor(shares.y);
-            centre.x = region.box.middle().x + distance * direction.cos;
-            centre.y = region.box.middle().y + distance * direction.sin;
-        }
-        return centre;
-    }
+    [[nodiscard]] const PhiloxKey& key() const { return key_; }
 
 private:
     DiameterSettings diameter_;

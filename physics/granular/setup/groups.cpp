@@ -33,19 +33,40 @@ void take_material(const Settings& settings, Group& group) {
                   group.settings->type == Type::single};
 }
 
+std::vector<Sphere> selected_from_file(const Group& group, Reading& reading) {
+    const auto& select = group.settings->select;
+    const SphereList list = read_spheres(group.settings->file);
+    if (!list.doubt.empty()) {
+        reading.warn(group.path(), list.doubt);
+    }
+    if (select && list.kinds.empty()) {
+        throw InputError("select needs a dump with the column type, or a run with the field group");
+    }
+    if (!select &&
+        std::adjacent_find(list.kinds.begin(), list.kinds.end(), std::not_equal_to<>()) != list.kinds.end()) {
+        reading.warn(group.path(),
+                     "the file has several types or groups, which all become this one, with its material; "
+                     "to keep them apart, give each a group with select");
+    }
+    std::vector<Sphere> spheres;
+    for (std::size_t index = 0; index < list.spheres.size(); ++index) {
+        if (!select || std::count(select->begin(), select->end(), list.kinds[index]) > 0) {
+            spheres.push_back(list.spheres[index]);
+        }
+    }
+    if (spheres.empty()) {
+        throw InputError(group.settings->file.path.string() +
+                         (select ? ": it has no such grains" : ": it has no grains"));
+    }
+    return spheres;
+}
+
 void take_given(const Space& space, Group& group, Reading& reading) {
     const GrainSettings& settings = *group.settings;
     if (settings.type == Type::single) {
         group.given = {{settings.at, group.draws.radius(0)}};
     } else {
-        SphereList list = read_spheres(settings.file);
-        group.given = std::move(list.spheres);
-        if (!list.doubt.empty()) {
-            reading.warn(group.path(), list.doubt);
-        }
-        if (group.given.empty()) {
-            throw InputError(settings.file.path.string() + ": there are no grains in it");
-        }
+        group.given = selected_from_file(group, reading);
     }
     for (Sphere& sphere : group.given) {
         sphere.velocity = settings.velocity.value_or(sphere.velocity);
@@ -82,16 +103,22 @@ void count_grains(Group& group) {
     group.mean_mass = group.density * volume / number;
 }
 
+void require_within_period(const Space& space, const Region& region) {
+    for (int axis = 0; axis < 3; ++axis) {
+        if (space.is_periodic(axis) && region.box.sides()[axis] > space.period[axis] * (1 + rounding)) {
+            throw InputError(fmt::format("it is longer along {} than the domain's period", axis_names.at(axis)));
+        }
+    }
+}
+
 void check_region(const Space& space, const Group& group) {
     const Region region = group.settings->region.region();
+    require_within_period(space, region);
     for (int axis = 0; axis < 3; ++axis) {
         const double side = region.box.sides()[axis];
         if (side < 2 * group.largest_radius * (1 - rounding)) {
             throw InputError(fmt::format("it is {} wide along {}, too little for a grain of {}", length_text(side),
                                          axis_names.at(axis), length_text(2 * group.largest_radius)));
-        }
-        if (space.is_periodic(axis) && side > space.period[axis] * (1 + rounding)) {
-            throw InputError(fmt::format("it is longer along {} than the domain's period", axis_names.at(axis)));
         }
     }
     const double margin = group.least_radius * (1 + rounding);
@@ -232,6 +259,10 @@ void set_up_groups(Setup& setup, Reading& reading) {
         set_up_group(setup, group, reading);
     }
     check_periods(setup, reading);
+    for (const auto& probe : setup.settings.probes) {
+        reading.attempt("model.probes." + probe.name + ".region",
+                        [&] { require_within_period(setup.space, probe.value.region.region()); });
+    }
 }
 
 } // namespace lockstep::granular

@@ -66,14 +66,26 @@ std::size_t add_triangles(Meshes& meshes, const WallSettings& settings, int inde
     return dropped;
 }
 
-/// A mesh repeats with a periodic domain. One that is longer than the period would run into its own images, so the
-/// domain cuts a slice from it.
-Box centres_that_meet(const Space& space, const Box& mesh) {
+/// A mesh repeats with a periodic domain. One that is longer than the period runs into its own images, so the domain
+/// cuts a slice from it, unless that would leave a gap.
+Box centres_that_meet(const Space& space, const Named<WallSettings>& wall, const Box& mesh, Reading& reading) {
+    const WallSettings& settings = wall.value;
     Box centres = everywhere();
     for (int axis = 0; axis < 3; ++axis) {
-        if (space.is_periodic(axis) && mesh.sides()[axis] > space.period[axis] * (1 + 1e-6)) {
+        const double rounding = 1e-6 * space.period[axis];
+        if (!space.is_periodic(axis) || mesh.sides()[axis] <= space.period[axis] + rounding) {
+            continue;
+        }
+        const bool slides =
+            std::count(settings.free.begin(), settings.free.end(), axis) > 0 || !is_zero(settings.velocity.at(axis));
+        if (!slides && mesh.low[axis] <= space.bounds.low[axis] + rounding &&
+            mesh.high[axis] >= space.bounds.high[axis] - rounding) {
             centres.low[axis] = space.bounds.low[axis];
             centres.high[axis] = space.bounds.high[axis];
+        } else {
+            reading.warn("model.walls." + wall.name,
+                         fmt::format("it is longer than the period along {}, and {}, so it runs into its own images",
+                                     "xyz"[axis], slides ? "moves that way" : "does not span the domain"));
         }
     }
     return centres;
@@ -109,13 +121,15 @@ Box set_up_mesh(Setup& setup, const Named<WallSettings>& named, Wall& wall, Read
     add_tree(meshes, first, first + count);
     const Box& own = meshes.nodes[wall.shape.first_node].box;
     const Box box{wall.state.pose.to_world(own.low), wall.state.pose.to_world(own.high)};
-    wall.shape.met_from = centres_that_meet(setup.space, box);
+    wall.shape.met_from = centres_that_meet(setup.space, named, box, reading);
     check_size(setup, box, setup.extent, "model.walls." + named.name, reading);
+    const bool is_cut = !(wall.shape.met_from.low == everywhere().low);
     const double resolution = 1e-5 * box.longest_side();
-    setup.facts.push_back({"walls." + named.name,
-                           fmt::format("{} triangles, from {} to {}", count, vector_text(box.low, "m", resolution),
-                                       vector_text(box.high, "m", resolution)),
-                           true});
+    setup.facts.push_back(
+        {"walls." + named.name,
+         fmt::format("{} triangles, from {} to {}{}", count, vector_text(box.low, "m", resolution),
+                     vector_text(box.high, "m", resolution), is_cut ? ", cut to the periodic domain" : ""),
+         true});
     return box;
 }
 
@@ -133,7 +147,7 @@ void set_freedom(const WallSettings& settings, WallShape& shape, const std::stri
         }
     }
     for (int axis = 0; axis < 3; ++axis) {
-        const bool is_pushed = settings.force.at(axis).uses_variable(0) || value_at(settings.force, 0)[axis] != 0;
+        const bool is_pushed = !is_zero(settings.force.at(axis));
         if (is_pushed && shape.inverse_mass[axis] == 0) {
             reading.warn(path + ".force",
                          fmt::format("its part along {} does nothing, since that is not free", "xyz"[axis]));
@@ -149,6 +163,28 @@ bool can_approach(const Space& space, const WallSettings& settings) {
         jumps = jumps || (space.is_periodic(axis) && along != (settings.type == WallType::plane ? 0 : 1));
     }
     return jumps || settings.moves();
+}
+
+/// A normal that is turned the wrong way does this.
+void check_side(const Setup& setup, const Wall& wall, const std::string& path, Reading& reading) {
+    const auto is_in_front = [&](const Point& point) { return nearest_on_endless(wall, point).distance > 0; };
+    for (const Group& group : setup.groups) {
+        const Box box = group.settings->region.region().box;
+        for (int corner = 0; group.is_drawn() && corner < 8; ++corner) {
+            if (wall.shape.type == WallType::cylinder ||
+                is_in_front(box.corner(corner) + 1e-6 * (box.middle() - box.corner(corner)))) {
+                return;
+            }
+        }
+        for (const Sphere& sphere : group.given) {
+            if (is_in_front(setup.space.wrapped(sphere.centre))) {
+                return;
+            }
+        }
+    }
+    reading.warn(path, wall.shape.type == WallType::plane
+                           ? "all grains start behind it, where it does not act; the normal points to the grains"
+                           : "all grains start outside it, where it does not act");
 }
 
 LoadUnits load_units_for(const Setup& setup) {
@@ -186,6 +222,8 @@ void set_up_walls(Setup& setup, Reading& reading) {
         reading.attempt(path + ".free", [&] { set_freedom(settings, wall.shape, path, reading); });
         if (settings.type == WallType::mesh) {
             reading.attempt(path, [&] { meshes.take_box(set_up_mesh(setup, named, wall, reading)); });
+        } else if (!reading.has_errors()) {
+            check_side(setup, wall, path, reading);
         }
     }
     setup.extent.take_box(meshes);

@@ -311,7 +311,7 @@ TEST_CASE("In double precision the GPU gives the CPU's bits, with one kernel for
                         "mass: 20 g, inertia: [1e-5 kg m^2, 1e-5 kg m^2, 2e-5 kg m^2], velocity: [0, 0, -1 m/s]}}",
                         scratch.write("paddle.stl", "solid\n" + square + "endsolid\n"));
         for (const char* side : {"parameters.side=60 mm", "parameters.side=0.6 m"}) {
-            const Overrides changes{"precision=double", side, paddle};
+            const Overrides changes{"precision=double", side, paddle, "model.grains.feed.region.z=[60 mm, 80 mm]"};
             check_same(outcome_of(bed, changes, {Backend::cpu, 0}), outcome_of(bed, changes, {Backend::cuda}));
         }
         check_same(outcome_of(bed, buried, on_cpu), outcome_of(bed, buried, {Backend::cuda}));
