@@ -205,7 +205,7 @@ void set_cells(vtkUnstructuredGrid& grid, const MeshCells& cells) {
     const vtkNew<vtkCellArray> corners;
     const vtkNew<vtkUnsignedCharArray> types;
     corners->Use32BitStorage();
-    corners->AllocateExact(vtkIdType(cells.count()), vtkIdType(cells.lines.size() + cells.triangles.size()));
+    corners->AllocateExact(vtkIdType(cells.count()), std::ssize(cells.lines) + std::ssize(cells.triangles));
     for (auto end = cells.lines.begin(); end != cells.lines.end(); end += 2) {
         corners->InsertNextCell({end[0], end[1]});
         types->InsertNextValue(VTK_LINE);

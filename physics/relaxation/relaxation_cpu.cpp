@@ -72,10 +72,10 @@ private:
         }
     }
 
-    int number_;
-    int members_;
     Batch batch_;
     TileSums<Vector> forces_;
+    int number_;
+    int members_;
     TileSums<Weight> weights_;
 };
 

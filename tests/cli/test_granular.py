@@ -224,7 +224,9 @@ def block(low, high):
 @pytest.mark.parametrize("thickness", [1, 3, 3.9])
 def test_a_fill_keeps_out_of_a_blade(lockstep, thickness):
     assert "warning" not in scene(lockstep, mesh(lockstep, block(8, 8 + thickness)), "/time.end=1 ms")
-    assert (np.abs(stored(lockstep, "fields/position")[0, :, 0] - 8e-3 - thickness / 2e3) >= 2e-3 + thickness / 2e3).all()
+    assert (
+        np.abs(stored(lockstep, "fields/position")[0, :, 0] - 8e-3 - thickness / 2e3) >= 2e-3 + thickness / 2e3
+    ).all()
 
 
 def test_grains_that_are_shut_inside_a_solid_are_counted(lockstep):
@@ -234,7 +236,9 @@ def test_grains_that_are_shut_inside_a_solid_are_counted(lockstep):
 
 def test_a_long_mesh_that_does_not_span_the_period_still_repeats(lockstep):
     shifted = mesh(lockstep, text_stl(TRIANGLES), "unit: mm, translate: [-30 mm, 0, 0]")
-    assert "runs into its own images" in scene(lockstep, shifted, "domain={x: [0, 40 mm], periodic: [x]}", "/time.end=60 ms")
+    assert "runs into its own images" in scene(
+        lockstep, shifted, "domain={x: [0, 40 mm], periodic: [x]}", "/time.end=60 ms"
+    )
     assert stored(lockstep, "fields/position")[-1, :, 2].min() > 0
 
 
@@ -289,7 +293,9 @@ def test_frames_follow_a_count_that_changes_and_the_last_starts_another_run(lock
 
 def test_the_python_package_pads_the_pieces_of_a_killed_run_which_then_goes_on_to_the_same_bytes(lockstep):
     shaken = mesh(lockstep, text_stl(TRIANGLES), "unit: mm, spin: [0, 0, = 20 * t], velocity: [0, 0, = 0.1 * t]")
-    stages = "stages={a: {duration: 0.1 s}, b: {set: {contacts.every.cohesion: {type: sjkr, energy_density: 1e5 J/m^3}}}}"
+    stages = (
+        "stages={a: {duration: 0.1 s}, b: {set: {contacts.every.cohesion: {type: sjkr, energy_density: 1e5 J/m^3}}}}"
+    )
     domain = "domain={z: [-20 mm, 1 m], outside: remove}"
     settings = [f"model.{each}" for each in (shaken, FEED, stages, domain, "grains.feed.velocity=[0, 0, -1 m/s]")]
     settings += ["time.end=0.6 s", "output.checkpoint.every=0.02 s", "model.grains.feed.rate=20 g/s"]

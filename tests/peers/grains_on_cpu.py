@@ -2,8 +2,8 @@
 
     python3 tests/peers/grains_on_cpu.py packed_bed silo
 
-It needs Debian's liggghts and lammps. LOCKSTEP names the program, if it is not on the path. Times are those of stepping.
-Each peer runs with several skins, and its fastest counts.
+It needs Debian's liggghts and lammps. LOCKSTEP names the program, if it is not on the path.
+Times are those of stepping. Each peer runs with several skins, and its fastest counts.
 
 The laws are made as alike as the programs allow. Each peer gets the restitution for which its own formula gives
 Lockstep's dashpot, and a normal force that cannot pull. LIGGGHTS has rolling friction of type epsd2, which has no

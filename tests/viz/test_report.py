@@ -116,7 +116,11 @@ def test_the_report_of_a_sweep_plots_each_result_against_its_key(lockstep):
         ("relaxation/sail", ["parameters.cells=6"], "What is wrinkled or slack in snow"),
         ("relaxation/snap_through", ["output.fields.names=[]"], "The reaction that changes most in push"),
         ("granular/silo", ["time.steps=2", "measure=null"], "cut through the middle"),
-        ("granular/packed_bed", ["time.steps=1500", "output.fields={every: 1 s, names: [contacts]}"], "chains of force"),
+        (
+            "granular/packed_bed",
+            ["time.steps=1500", "output.fields={every: 1 s, names: [contacts]}"],
+            "chains of force",
+        ),
     ],
 )
 def test_each_kind_of_run_has_its_picture(lockstep, root, case, settings, caption):

@@ -93,7 +93,9 @@ class Source:
                 axes = notes["axes"].split("\n") if "axes" in notes else []
                 first_row = int(notes["first_row"]) if "first_row" in notes else None
                 marks = ("belongs_to_end" in notes, "padded" in notes)
-                self.entries[name] = Entry(dataset.shape, dataset.dtype, notes.get("units", ""), axes, first_row, *marks)
+                self.entries[name] = Entry(
+                    dataset.shape, dataset.dtype, notes.get("units", ""), axes, first_row, *marks
+                )
         return self.entries[name]
 
 

@@ -16,7 +16,7 @@ void require_room(double nodes) {
 }
 
 void name_set(Geometry& geometry, const std::string& name, Set set) {
-    if (!geometry.sets.try_emplace(name, std::move(set)).second) {
+    if (!geometry.sets.insert({name, std::move(set)}).second) {
         throw InputError(fmt::format("there is already a set {}", in_quotes(name)),
                          "meshes, nodes and sets are all sets, so their names must differ");
     }

@@ -71,9 +71,9 @@ void warn_of_moved_rim(const Assembly& assembly, const Rim& rim, const std::stri
             continue;
         }
         const std::vector<int>& moved = assembly.structure.loaded[place_of(name, assembly.settings.loads)];
-        const auto shift = [&](int node) {
+        const auto shift = [&, &by = load.vector](int node) {
             return std::binary_search(moved.begin(), moved.end(), node)
-                       ? assembly.structure.held[node].held_part(value_at(load.vector, assembly.geometry.points[node]))
+                       ? assembly.structure.held[node].held_part(value_at(by, assembly.geometry.points[node]))
                        : Vector();
         };
         if (std::any_of(rim.nodes.begin(), rim.nodes.end(),

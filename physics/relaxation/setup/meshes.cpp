@@ -55,7 +55,7 @@ public:
 
 private:
     /// A name that is taken stays as it is, so a file's groups win over the built-in sets.
-    void name_set(const std::string& name, Set set) { geometry_.sets.try_emplace(name_ + "." + name, std::move(set)); }
+    void name_set(const std::string& name, Set set) { geometry_.sets.insert({name_ + "." + name, std::move(set)}); }
 
     /// The cells then have the geometry's nodes.
     void add_points() {

@@ -64,8 +64,8 @@ const Overrides buried{"time.end=3 ms",
                        "model.stages=null",
                        "model.grains.bed.velocity=[0, 0, 0]",
                        "model.contacts.every.cohesion={type: dmt, work_of_adhesion: 1 J/m^2}",
-                       "model.grains.rock={type: single, material: bead, diameter: 28 mm, at: [20 mm, 20 mm, 20 mm], "
-                       "velocity: [0.2 m/s, 0, 0]}"};
+                       "model.grains.rock={type: single, material: bead, diameter: 28 mm, at: [20 mm, 20 mm, 20 mm]}",
+                       "model.grains.rock.velocity=[0.2 m/s, 0, 0]"};
 
 constexpr double radius = 5e-3;
 constexpr double mass = 2500 * 4 * maths::pi / 3 * radius * radius * radius;
@@ -219,8 +219,8 @@ TEST_CASE("A fixed grain keeps its motion, and has an infinite mass") {
     const Outcome outcome = outcome_of(
         ball, {"model.gravity=[0, 0, 0]", "model.contacts.every={between: all, restitution: 0.5, friction: 0}",
                "time={end: 10 ms, step: 1 us}", "model.grains.ball.at=[0, 0, 1 m]",
-               "model.grains.bat={type: single, material: bead, diameter: 4 mm, at: [-8 mm, 0, 1 m], fixed: true, "
-               "velocity: [0.25 m/s, 0, 0]}"});
+               "model.grains.bat={type: single, material: bead, diameter: 4 mm, at: [-8 mm, 0, 1 m], fixed: true}",
+               "model.grains.bat.velocity=[0.25 m/s, 0, 0]"});
     CHECK(outcome.result("grains.ball.velocity.x") == Approx(1.5 * 0.25).epsilon(2e-3));
     CHECK(outcome.result("grains.bat.velocity.x") == 0.25);
 }

@@ -95,8 +95,11 @@ def force_chains(run: Run) -> Iterator[Picture]:
 
 
 def wall_loads(run: Run) -> Iterator[Picture]:
-    walls = [name[len("walls.") : -len(".force.x")] for name in run.series if name.endswith(".force.x")
-             and name.startswith("walls.")]
+    walls = [
+        name[len("walls.") : -len(".force.x")]
+        for name in run.series
+        if name.endswith(".force.x") and name.startswith("walls.")
+    ]
     lines = []
     for wall in walls[:8]:
         parts = [run.series[f"walls.{wall}.force.{axis}"] for axis in "xyz"]

@@ -32,7 +32,7 @@ class View:
 
     def normals(self, corners: NDArray[Any]) -> NDArray[Any]:
         seen = self.projected(corners)
-        return np.cross(seen[:, 1] - seen[:, 0], seen[:, 2] - seen[:, 0])
+        return np.asarray(np.cross(seen[:, 1] - seen[:, 0], seen[:, 2] - seen[:, 0]))
 
     def sees(self, corners: NDArray[Any]) -> NDArray[Any]:
         """Which faces are in front: those turned to the eye, unless most are turned away, as of an open sheet."""

@@ -27,7 +27,7 @@ def foremost(seen: NDArray[Any], radii: NDArray[Any]) -> tuple[NDArray[Any], NDA
     return order[::-1], radii[order[::-1]]
 
 
-class Discs(PathCollection):
+class Discs(PathCollection):  # type: ignore[misc, unused-ignore]
     """Of radii in the units of the axes."""
 
     def __init__(self, axes: Any) -> None:
