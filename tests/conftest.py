@@ -1,6 +1,7 @@
 """Fixtures for the tests that drive the program as a user does. LOCKSTEP names the program."""
 
 import json
+import locale
 import os
 import subprocess
 from pathlib import Path
@@ -29,6 +30,14 @@ measure:
 expect:
   - {result: volume_change, value: 0, within: 1.0e-6, source: conservation <of> "mass"}
 """
+
+
+@pytest.fixture(autouse=True)
+def same_locale():
+    """VTK's legacy writers leave the locale at C, in which Python reads text as ASCII."""
+    before = locale.setlocale(locale.LC_ALL)
+    yield
+    locale.setlocale(locale.LC_ALL, before)
 
 
 class Program:

@@ -128,7 +128,8 @@ Benchmark benchmark() {
     Benchmark benchmark;
     benchmark.name = "bed_benchmark";
     benchmark.scenario = headline;
-    benchmark.cpu_overrides = {"parameters.side=0.2 m"};
+    benchmark.cpu_overrides = {"parameters.side=0.2 m",
+                               "expect.2.within=2 %"}; // the count of a small draw scatters more
     benchmark.words_per_item = 500.0 / sizeof(float);
     benchmark.operations_per_item = 1400;
     benchmark.gpu_single_target = 2 / (1 / 1e9 + 1 / 2e9); // half its steps fall, and half rest
