@@ -175,8 +175,8 @@ std::string unit_ratio(const std::string& numerator, const std::string& denomina
 }
 
 std::string readable(double value, std::string_view unit, int digits) {
-    constexpr auto prefixed =
-        std::to_array<std::string_view>({"m", "s", "Hz", "V", "A", "F", "S", "N", "N/m", "Pa", "W", "J", "eV", "ohm", "B"});
+    constexpr auto prefixed = std::to_array<std::string_view>(
+        {"m", "s", "Hz", "V", "A", "F", "S", "N", "N/m", "Pa", "W", "J", "eV", "ohm", "B"});
     constexpr std::array<const char*, 10> prefixes{"f", "p", "n", "u", "m", "", "k", "M", "G", "T"};
     constexpr int no_prefix = 5;
     if (unit == units::angle) {
