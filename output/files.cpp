@@ -19,7 +19,7 @@ void fail_to_write(const fs::path& file, const std::string& detail) {
     throw RunFailure(fmt::format("cannot write {}: {}", name.string(), errno != 0 ? std::strerror(errno) : detail));
 }
 
-const fs::path& made(const fs::path& folder) {
+fs::path made(const fs::path& folder) {
     std::error_code failure;
     fs::create_directories(folder, failure);
     if (failure) {

@@ -21,7 +21,7 @@ void write_then_rename(const std::filesystem::path& file,
 void write_text(const std::filesystem::path& file, const std::string& text);
 
 /// Makes the folder if it is not there, and returns it.
-const std::filesystem::path& made(const std::filesystem::path& folder);
+std::filesystem::path made(const std::filesystem::path& folder);
 
 void remove_if_empty(const std::filesystem::path& folder);
 

@@ -27,7 +27,7 @@ public:
 
     template <class T>
     HostView<T> view(const T* array, std::size_t count) const {
-        const HostView<std::byte> bytes = view_bytes(reinterpret_cast<const std::byte*>(array), count * sizeof(T));
+        HostView<std::byte> bytes = view_bytes(reinterpret_cast<const std::byte*>(array), count * sizeof(T));
         return {bytes, reinterpret_cast<const T*>(bytes.get())};
     }
 

@@ -44,8 +44,8 @@ std::vector<fs::path> control_groups() {
 
 int usable_cores() {
     const char* wanted = std::getenv("OMP_NUM_THREADS");
-    if (wanted != nullptr && std::atoi(wanted) > 0) {
-        return std::atoi(wanted);
+    if (const int threads = wanted != nullptr ? int(std::strtol(wanted, nullptr, 10)) : 0; threads > 0) {
+        return threads;
     }
     cpu_set_t allowed;
     const bool known = sched_getaffinity(0, sizeof(allowed), &allowed) == 0;

@@ -31,6 +31,9 @@ BinaryFile::BinaryFile(std::filesystem::path file, std::int64_t first, bool is_p
         return;
     }
     const int descriptor = open(file_.c_str(), O_RDONLY);
+    if (descriptor < 0) {
+        refuse_file(file_, "it cannot be read");
+    }
     if (lseek(descriptor, first, SEEK_SET) == first) {
         packed_.reset(gzdopen(descriptor, "rb"));
     }

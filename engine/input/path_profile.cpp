@@ -117,11 +117,13 @@ private:
     }
 
     void take_point() {
-        if (!number(1) || !number(2)) {
+        const std::optional<double> kilometres = number(1);
+        const std::optional<double> height = number(2);
+        if (!kilometres || !height) {
             refuse_line(file_, line_, "expected a distance in km and a height in m");
         }
-        profile_.distances.push_back(1000 * *number(1));
-        profile_.heights.push_back(*number(2));
+        profile_.distances.push_back(1000 * *kilometres);
+        profile_.heights.push_back(*height);
         profile_.clutter_heights.push_back(number(4).value_or(0));
         profile_.zones.push_back(zone_of(cells_.size() > 4 ? cells_[4] : "", file_, line_));
         lines_.push_back(line_);

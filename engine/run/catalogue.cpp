@@ -23,6 +23,7 @@ const CurveOutput& Catalogue::curve(const Node& name) {
     const auto found = curves_.find(name.text);
     if (found == curves_.end()) {
         std::vector<std::string> names;
+        names.reserve(curves_.size());
         for (const auto& entry : curves_) {
             names.push_back(entry.first);
         }

@@ -55,7 +55,7 @@ template <class Owner>
 class Keys {
 public:
     template <class T>
-    Key& add(std::string name, T Owner::*member, Type<T> type) {
+    Key& add(std::string name, T Owner::*member, const Type<T>& type) {
         return keys_.emplace_back(std::move(name), type.shape,
                                   [member, read = type.read](Node& node, void* owner, Reading& reading) {
                                       read(node, static_cast<Owner*>(owner)->*member, reading);
@@ -64,7 +64,7 @@ public:
 
     /// A key that may be left out.
     template <class T>
-    Key& add(std::string name, std::optional<T> Owner::*member, Type<T> type) {
+    Key& add(std::string name, std::optional<T> Owner::*member, const Type<T>& type) {
         const auto read = [inner = type.read](Node& node, std::optional<T>& value, Reading& reading) {
             inner(node, value.emplace(), reading);
         };
@@ -72,7 +72,7 @@ public:
     }
 
     /// A key whose value goes into `Owner` as a whole, such as a map of further keys.
-    Key& add(std::string name, Type<Owner> type) {
+    Key& add(std::string name, const Type<Owner>& type) {
         return keys_.emplace_back(std::move(name), type.shape,
                                   [read = type.read](Node& node, void* owner, Reading& reading) {
                                       read(node, *static_cast<Owner*>(owner), reading);

@@ -169,6 +169,7 @@ void Combinations::apply(std::size_t combination, Node& root) const {
 
 std::string Combinations::described(std::size_t combination) const {
     std::vector<std::string> parts;
+    parts.reserve(keys.size());
     for (std::size_t key = 0; key < keys.size(); ++key) {
         parts.push_back(keys[key].path + " = " + to_one_line(keys[key].values[choice(combination, key)]));
     }

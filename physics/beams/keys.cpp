@@ -24,7 +24,7 @@ Type<int> one_of(const std::array<const char*, Count>& names) {
 
 /// A key whose unit depends on one that is declared before it.
 template <class Owner, class T, class Make>
-Type<Owner> in_unit_of(T Owner::*member, std::function<const char*(const Owner&)> unit, Make make) {
+Type<Owner> in_unit_of(T Owner::*member, const std::function<const char*(const Owner&)>& unit, Make make) {
     return {make(units::any).shape, [=](Node& node, Owner& owner, Reading& reading) {
                 if constexpr (requires {
                                   (owner.*member).emplace();

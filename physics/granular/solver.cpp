@@ -95,6 +95,7 @@ Solver::Solver(const Setup& setup, const Execution& execution)
     : setup_(setup), precision_(execution.precision), stepper_(stepper_for(execution)),
       lists_(*stepper_, scene_.near, setup, skin_share) {
     std::vector<Kind> kinds;
+    kinds.reserve(setup.groups.size());
     for (const Group& group : setup.groups) {
         kinds.push_back(group.kind);
     }

@@ -64,6 +64,7 @@ void check_experiment(const Point& point, Complaints& complaints) {
         complaints.error("model.bias", "an I-V curve takes its biases from experiment.currents", "leave out bias");
     }
     std::vector<std::string> names;
+    names.reserve(settings.signals.size());
     for (const auto& signal : settings.signals) {
         names.push_back(signal.name);
     }

@@ -136,6 +136,7 @@ private:
         common_.end = point_.end;
         common_.signals = Lists::append(setup_.lists.signals, signals());
         std::vector<NoiseSource> sources;
+        sources.reserve(settings_.noise.size());
         for (const auto& source : settings_.noise) {
             sources.push_back(source_of(source.value, point_));
         }

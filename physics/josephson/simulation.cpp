@@ -224,6 +224,7 @@ private:
     /// Returns whether the run has a later end than its checkpoint.
     bool transfer_ends(Archive& archive) const {
         std::vector<std::pair<double, std::int64_t>> stored;
+        stored.reserve(setup_.points.size());
         for (const Point& point : setup_.points) {
             stored.emplace_back(point.step, point.end);
         }

@@ -4,6 +4,7 @@ namespace lockstep::granular {
 
 Surveyor::Surveyor(const Setup& setup, const Solver& solver) : setup_(setup), solver_(solver) {
     std::vector<Region> regions;
+    regions.reserve(setup.settings.probes.size());
     for (const auto& probe : setup.settings.probes) {
         regions.push_back(probe.value.region.region());
     }

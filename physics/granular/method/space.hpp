@@ -6,7 +6,7 @@ namespace lockstep::granular {
 
 using Point = Vector3<double>;
 
-inline constexpr Box everywhere() {
+constexpr Box everywhere() {
     return {{-maths::infinity, -maths::infinity, -maths::infinity},
             {maths::infinity, maths::infinity, maths::infinity}};
 }

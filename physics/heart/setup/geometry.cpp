@@ -116,7 +116,7 @@ std::vector<std::uint8_t> tissues_from_labels(Workshop& workshop, const Label& l
         }
     });
     if (const int cell = int(unlisted.cell); cell != 0) {
-        const float label = *label_at(grid.place_of(cell));
+        const float label = label_at(grid.place_of(cell)).value();
         workshop.reading.error(
             "model.geometry.labels",
             fmt::format("{} has the label {} at {}, which is not listed", workshop.settings.geometry.file.path.string(),

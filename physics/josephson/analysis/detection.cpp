@@ -21,7 +21,7 @@ struct Wins {
 
 /// Counts, for each of one ensemble's trajectories, those of the other that it has passed in a sorted list.
 template <class Iterator, class Count>
-void count_passed(Iterator first, Iterator last, bool of_lit, const Count& count) {
+void count_passed(Iterator first, const Iterator& last, bool of_lit, const Count& count) {
     ByGroup passed{};
     double all_passed = 0;
     while (first != last) {

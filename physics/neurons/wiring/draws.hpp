@@ -49,7 +49,8 @@ LOCKSTEP_HOST_DEVICE void choose_each(std::int64_t size, double chance, Uniforms
     } else if (chance > 0) {
         const double gap_scale = 1 / maths::portable::log1p(-chance);
         const auto gap = [&] { return maths::floor(maths::portable::log(uniforms()) * gap_scale); };
-        for (double number = gap(); number < double(size); number += 1 + gap()) { // NOLINT(clang-analyzer-security.*)
+        // NOLINTNEXTLINE(clang-analyzer-security.*, bugprone-float-loop-counter): a gap may overflow any integer
+        for (double number = gap(); number < double(size); number += 1 + gap()) {
             take(std::int64_t(number));
         }
     }

@@ -25,6 +25,7 @@ class TableReader {
 public:
     explicit TableReader(const std::filesystem::path& file) : table_(read_word_table(file, "name")) {
         std::vector<std::string> names;
+        names.reserve(units_.size());
         for (const auto& entry : units_) {
             names.push_back(entry.first);
         }
