@@ -1,8 +1,9 @@
-# Makes each module's view.py from viz/: the units, the files of scene/, and the module's own scene. It is built into the
+# Makes each module's view.py from viz/: the shared files below, and the module's own scene. It is built into the
 # program, so that a run needs no Python. Sets `entries` to pairs of a name and a text, as C++.
 function(lockstep_view_scripts entries)
     set(viz ${PROJECT_SOURCE_DIR}/viz/lockstep)
-    set(sources ${viz}/units.py ${viz}/scene/labels.py ${viz}/scene/frames.py ${viz}/scene/stage.py ${viz}/scene/command.py)
+    set(sources ${viz}/units.py ${viz}/framing.py ${viz}/scene/labels.py
+                ${viz}/scene/frames.py ${viz}/scene/stage.py ${viz}/scene/command.py)
     file(READ ${viz}/scene/__init__.py stage)
     string(APPEND stage "\nfrom __future__ import annotations\n")
     foreach(source ${sources})

@@ -213,7 +213,9 @@ private:
         SphereList list;
         for (const auto& atom : atoms) {
             list.spheres.push_back(atom.sphere);
-            list.kinds.insert(list.kinds.end(), has("type") ? 1 : 0, std::llround(atom.type));
+            if (has("type")) {
+                list.kinds.push_back(std::llround(atom.type));
+            }
         }
         if (metres_ < 1e-5 && (has("vx") || has("omegax"))) {
             list.doubt = "its velocities and spins are taken to be per second, which units micro and nano are not";

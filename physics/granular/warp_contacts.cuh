@@ -68,7 +68,7 @@ private:
     static __device__ __forceinline__ int sum_up_to_lane(int value) {
 #pragma unroll
         for (int offset = 1; offset < warp_size; offset *= 2) {
-            const int below = __shfl_up_sync(all_lanes, value, offset);
+            const int below = from_lane(value, -offset);
             value += lane() >= offset ? below : 0;
         }
         return value;

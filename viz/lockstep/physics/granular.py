@@ -12,6 +12,7 @@ from matplotlib.colors import Normalize
 from numpy.typing import NDArray
 
 from lockstep.arrays import Array
+from lockstep.framing import ends_without_strays, is_slice
 from lockstep.report import figures
 from lockstep.report.figures import Picture
 from lockstep.report.lines import Line, line_figure
@@ -42,8 +43,7 @@ class Frame:
         """The corners of a box round all grains but a few strays."""
         if len(self.radii) == 0:
             return np.empty((0, 3))
-        ends = np.quantile(self.centres, [0.005, 0.995] if len(self.radii) > 100 else [0, 1], axis=0)
-        low, high = ends + self.radii.max() * np.array([[-1], [1]])
+        low, high = ends_without_strays(self.centres, self.radii.max())
         return np.array(np.meshgrid(*zip(low, high))).reshape(3, -1).T
 
 
@@ -64,8 +64,7 @@ def grain_film(run: Run, sampled: list[Frame], is_section: bool) -> Picture:
     low, high = grains.min(axis=0), grains.max(axis=0)
     walls = np.clip(walls, 2 * low - high, 2 * high - low)
     points = np.concatenate([grains, walls])
-    is_slice = high[1] - low[1] < 0.3 * (high - low)[::2].min()
-    view = SphereView(points, *((0, 0) if is_section else (8, 12) if is_slice else (25, 25)))
+    view = SphereView(points, *((0, 0) if is_section else (8, 12) if is_slice(high - low) else (25, 25)))
     values = np.concatenate([frame.values for frame in sampled])
     quantity = ("speed", "m/s", 0.0) if "velocity" in run.fields else ("diameter", "m", None)
     colours_of = add_legend(view, values, *quantity)
@@ -114,7 +113,7 @@ def pictures(run: Run) -> Iterator[Picture]:
         if most := max(len(frame.radii) for frame in sampled):
             yield grain_film(run, sampled, False)
             spans = np.ptp(np.concatenate([frame.centres for frame in sampled]), axis=0)
-            if most >= FEWEST_FOR_SECTION and spans[1] >= 0.3 * spans[::2].min():
+            if most >= FEWEST_FOR_SECTION and not is_slice(spans):
                 yield grain_film(run, sampled, True)
         if "contacts" in run.fields:
             yield from force_chains(run)

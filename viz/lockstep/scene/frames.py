@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
+from lockstep.framing import ends_without_strays
 from lockstep.units import Scale, is_logarithmic
 
 
@@ -153,8 +154,7 @@ class Frames:
         for data in map(self.data_at, times):
             if data.GetNumberOfPoints():
                 centres, radius = vtk_to_numpy(data.GetPoints().GetData()), data.GetPointData().GetArray("radius")
-                first, last = np.quantile(centres, [0.005, 0.995] if len(centres) > 100 else [0, 1], axis=0)
-                ends += [first - radius.GetRange()[1], last + radius.GetRange()[1]]
+                ends += list(ends_without_strays(centres, radius.GetRange()[1]))
         low, high = (np.min(ends, axis=0), np.max(ends, axis=0)) if ends else (np.zeros(3), np.ones(3))
         if "walls" in self.parts:
             self.parts["walls"].UpdatePipeline(times[-1])

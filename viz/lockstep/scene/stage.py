@@ -7,8 +7,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from paraview import servermanager, simple
 
+from lockstep.framing import is_slice
 from lockstep.scene.frames import Frames
 from lockstep.scene.labels import axis_title, decimals_of, label_of, plain_text, round_numbers
 from lockstep.units import Scale, scale_for_range
@@ -390,7 +392,7 @@ class Stage(Frames):
             self.paint(self.parts["walls"], (0.6, 0.63, 0.68)).Opacity = 0.25
             self.paint(simple.FeatureEdges(Input=simple.Clean(Input=self.parts["walls"])), INK).LineWidth = 1.5
         self.annotate()
-        if high[1] - low[1] < 0.3 * min(high[0] - low[0], high[2] - low[2]):
+        if is_slice(np.subtract(high, low)):
             self.look_round(low, high, (0.2, -0.97, 0.12))
         else:
             self.look_round(low, high)
