@@ -3,6 +3,7 @@ project(Lockstep VERSION 0.1.0 LANGUAGES C CXX) # the packages of HDF5 and VTK n
 
 option(LOCKSTEP_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(LOCKSTEP_GDAL "Read GeoTIFF, NetCDF and other rasters if GDAL is found" ON)
+option(LOCKSTEP_MPI "Run on many ranks if MPI is found" ON)
 option(LOCKSTEP_TESTS "Build the tests" ON)
 option(LOCKSTEP_WERROR "Treat compiler warnings as errors" OFF)
 set(LOCKSTEP_MARCH native CACHE STRING "The processor to build for, as in -march")

@@ -1,5 +1,6 @@
 #include "cli/launch.hpp"
 #include "cli/modules.hpp"
+#include "cli/scaling.hpp"
 #include "cli/terminal.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/run/benchmark.hpp"
@@ -109,6 +110,9 @@ std::vector<Measurement> measure_and_print(const Module& module, const Benchmark
 } // namespace
 
 int bench_command(const Options& options) {
+    if (options.ranks.are_many()) {
+        return bench_scaling(options);
+    }
     const auto modules = modules_named(options.physics);
     const auto executions = executions_for(options.request);
     std::vector<Measurement> all;

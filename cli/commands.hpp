@@ -9,6 +9,14 @@ namespace lockstep::cli {
 
 enum ExitStatus : std::uint8_t { done = 0, missed = 1, bad_input = 2, failed = 3, signalled = 128 };
 
+/// One of the jobs that share a sweep without MPI. Jobs may be counted from 1 or from 0, which stands for the last.
+struct Shard {
+    std::size_t number = 1;
+    std::size_t count = 1;
+
+    [[nodiscard]] bool holds(std::size_t row) const { return (row + 1) % count == number % count; }
+};
+
 /// What the command line said. Each command uses its own part.
 struct Options {
     std::filesystem::path path; ///< of the scenario or the run folder
@@ -21,7 +29,9 @@ struct Options {
     std::string physics;
     std::string method;
     std::string within = "0";
-    Request request;
+    Request request; ///< for a rank by itself
+    Ranks ranks;
+    std::optional<Shard> shard;
     bool backend_given = false;
     bool force = false;
     bool quiet = false;

@@ -163,14 +163,25 @@ Request request_to_resume(const Options& options, Backend earlier) {
     return request;
 }
 
-void warn_of_misses(const Summary& summary, const std::string& prefix) {
+std::vector<std::string> misses_of(const Summary& summary) {
+    std::vector<std::string> misses;
     for (const Verdict& verdict : summary.verdicts) {
         if (!verdict.passed) {
             const auto row = verdict_row(verdict);
-            print_warning(
-                fmt::format("{}{} misses its expectation: {}, against {}", prefix, verdict.name, row[2], row[3]));
+            misses.push_back(fmt::format("{} misses its expectation: {}, against {}", verdict.name, row[2], row[3]));
         }
     }
+    return misses;
+}
+
+Request for_single_run(Request request, const Options& options) {
+    if (options.shard) {
+        throw InputError("--shard: " + options.path.string() +
+                             " is one run, and only the rows of a sweep are shared so",
+                         "leave it out, or add a sweep");
+    }
+    request.ranks = options.ranks;
+    return request;
 }
 
 RunFolder::Description description_of(const Plan& plan) {
@@ -178,6 +189,11 @@ RunFolder::Description description_of(const Plan& plan) {
 }
 
 int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const Options& options) {
+    if (!options.ranks.is_first()) {
+        NoStore nowhere;
+        run(plan, nowhere);
+        return done;
+    }
     require_disk(disk_needed(plan), layout);
     const std::string time_unit = plan.problem->timekeeping().unit;
     const bool quiet = options.quiet;
@@ -203,7 +219,11 @@ int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const O
                                summary.has_time() ? place : "", shell_word(layout.folder)));
         return signalled + stop_signal();
     }
-    quiet ? warn_of_misses(summary) : print_outcome(summary);
+    if (quiet) {
+        std::ranges::for_each(misses_of(summary), print_warning);
+    } else {
+        print_outcome(summary);
+    }
     if (options.report) {
         add_report(layout.folder);
     }

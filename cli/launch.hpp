@@ -30,12 +30,15 @@ void require_only_later_changes(const std::vector<std::string>& overrides);
 /// The back end that a run used gives the bytes of an unbroken run, so it is kept where it can be.
 Request request_to_resume(const Options& options, Backend earlier);
 
-/// Warns of each expectation that was missed.
-void warn_of_misses(const Summary& summary, const std::string& prefix = "");
+/// A warning for each expectation that was missed.
+std::vector<std::string> misses_of(const Summary& summary);
+
+/// For one run on all ranks. Throws an InputError if a shard was asked for, which only a sweep has.
+Request for_single_run(Request request, const Options& options);
 
 RunFolder::Description description_of(const Plan& plan);
 
-/// Runs a plan in a folder, and prints how it ended.
+/// Runs a plan in a folder, and prints how it ended. Only the first rank touches the folder.
 int launch(const Plan& plan, const Layout& layout, RunFolder::Mode mode, const Options& options);
 
 } // namespace lockstep::cli

@@ -1,12 +1,28 @@
 #include "cli/commands.hpp"
+#include "cli/on_ranks.hpp"
 #include "cli/terminal.hpp"
+#include "engine/compute/world.hpp"
 
 #include <CLI/CLI.hpp>
+#include <charconv>
 
 namespace lockstep::cli {
 namespace {
 
-using Command = int (*)(const Options&);
+Shard shard_in(const std::string& text) {
+    constexpr std::size_t most_shards = 1'000'000;
+    Shard shard;
+    const char* end = text.data() + text.size();
+    const auto [slash, bad_number] = std::from_chars(text.data(), end, shard.number);
+    if (bad_number == std::errc() && slash != end && *slash == '/') {
+        const auto [rest, bad_count] = std::from_chars(slash + 1, end, shard.count);
+        if (bad_count == std::errc() && rest == end && shard.count >= std::max<std::size_t>(shard.number, 1) &&
+            shard.count <= most_shards) {
+            return shard;
+        }
+    }
+    throw CLI::ValidationError("--shard", "expected K/N with K at most N, such as 3/16, but found " + text);
+}
 
 /// The command line's grammar. Parsing fills the options and chooses the command.
 class CommandLine {
@@ -24,13 +40,18 @@ public:
         try {
             app_.parse(count, words);
         } catch (const CLI::ParseError& error) {
+            if (!is_first_launched()) {
+                return done; // the first one tells of it
+            }
             return app_.exit(error) == 0 ? done : bad_input;
         }
         if (chosen_ == nullptr) {
             std::cerr << app_.help();
             return bad_input;
         }
-        return chosen_(options_);
+        const bool knows_ranks = chosen_ == run_command || chosen_ == resume_command || chosen_ == bench_command ||
+                                 chosen_ == verify_command;
+        return knows_ranks ? execute_on_ranks(chosen_, options_, {words + 1, words + count}) : chosen_(options_);
     }
 
 private:
@@ -74,6 +95,10 @@ private:
         add_placement(resume, "auto, cpu or cuda; by default the one that the run used");
         for (CLI::App* each : {&run, &resume}) {
             add_overrides(*each);
+            each->add_option_function<std::string>(
+                    "--shard", [this](const std::string& text) { options_.shard = shard_in(text); },
+                    "Runs only every Nth row of a sweep, from the Kth, for a job array")
+                ->type_name("K/N");
             each->add_flag("--report", options_.report, "Also writes report.html; this needs Python");
             each->add_flag("-q,--quiet", options_.quiet, "Prints only warnings and errors");
         }
@@ -126,7 +151,7 @@ private:
         command("devices", "Lists the back ends that can be used", devices_command);
 
         CLI::App& bench = command("bench", "Measures speed against this machine's ceilings", bench_command);
-        bench.add_option("physics", options_.physics, "One module; by default all");
+        bench.add_option("physics", options_.physics, "One module, or under mpirun also sweep; by default all");
         bench.add_option("--method", options_.method, "Only the module's second method: solids, for granular")
             ->needs("physics");
         bench.add_option("--json", options_.report_file, "Also writes the figures as JSON");

@@ -14,12 +14,13 @@ int resume_command(const Options& options) {
     }
     const Layout layout{options.path};
     const Summary earlier = read_summary(layout.summary());
+    const Request request = for_single_run(request_to_resume(options, earlier.execution.backend), options);
     require_only_later_changes(options.overrides);
     if (earlier.status == Summary::Status::finished && options.overrides.empty()) {
         if (!options.quiet) {
             print_line("The run is finished. To extend it, give a later end with --set time.end=...");
         }
-        if (options.report) {
+        if (options.report && options.ranks.is_first()) {
             add_report(layout.folder);
         }
         return done;
@@ -31,7 +32,7 @@ int resume_command(const Options& options) {
         throw InputError(layout.checkpoint().string() + ": it is missing, so the run cannot go on");
     }
     Reading reading(open_document(layout.scenario(), options.overrides), layout.folder);
-    Plan plan = plan_scenario(reading, request_to_resume(options, earlier.execution.backend));
+    Plan plan = plan_scenario(reading, request);
     if (plan.placement.execution.backend != earlier.execution.backend) {
         print_warning("the run began on another back end, so it will differ from an unbroken one by rounding");
     } else if (!options.backend_given) {

@@ -1,6 +1,7 @@
 #include "cli/launch.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
+#include "engine/compute/collectives.hpp"
 #include "engine/run/signals.hpp"
 #include "output/sweep_folder.hpp"
 
@@ -14,12 +15,12 @@ int run_command(const Options& options) {
         return run_sweep({std::move(document), options.path.parent_path()}, {layout.folder}, options);
     }
     Reading reading(std::move(document), options.path.parent_path());
-    const Plan plan = plan_scenario(reading, options.request);
-    if (stop_signal() != 0 && !layout.own_files().empty()) {
+    const Plan plan = plan_scenario(reading, for_single_run(options.request, options));
+    if (agreed_stop_signal(options.ranks) != 0 && on_any(options.ranks, !layout.own_files().empty())) {
         print_line("Stopped before the start; the earlier run is as it was.");
         return signalled + stop_signal();
     }
-    if (const SweepLayout earlier{layout.folder}; options.force && earlier.exists()) {
+    if (const SweepLayout earlier{layout.folder}; options.force && options.ranks.is_first() && earlier.exists()) {
         require_disk(disk_needed(plan), layout);
         const FolderLock lock(layout.folder);
         remove_sweep(earlier);

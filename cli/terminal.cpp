@@ -1,6 +1,7 @@
 #include "cli/terminal.hpp"
 
 #include "cli/commands.hpp"
+#include "engine/compute/transport.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
 
@@ -12,10 +13,14 @@
 namespace lockstep::cli {
 namespace {
 
+bool is_silent = false;
+
 /// A log that cannot be written is no reason to lose a run, so errors are not checked.
 void put(std::FILE* stream, const std::string& text) {
-    std::fputs(text.c_str(), stream);
-    std::fflush(stream);
+    if (!is_silent) {
+        std::fputs(text.c_str(), stream);
+        std::fflush(stream);
+    }
 }
 
 std::string reference_text(const Verdict& verdict) {
@@ -54,6 +59,10 @@ std::size_t terminal_width() {
 
 } // namespace
 
+void silence() {
+    is_silent = true;
+}
+
 void print_line(const std::string& text) {
     put(stdout, text + "\n");
 }
@@ -88,16 +97,25 @@ std::string failure_message(const std::exception& error) {
                                                       : error.what();
 }
 
+int status_of(const std::exception& error) {
+    if (const auto* of_rank = dynamic_cast<const RankFailure*>(&error)) {
+        return of_rank->status();
+    }
+    return dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : failed;
+}
+
 int report_failure(const std::exception& error) {
-    const bool is_input = dynamic_cast<const InputError*>(&error) != nullptr;
-    put(stderr, (is_input ? "" : "error: ") + failure_message(error) + "\n");
-    return is_input ? bad_input : failed;
+    const int status = status_of(error);
+    put(stderr, (status == bad_input ? "" : "error: ") + failure_message(error) + "\n");
+    return status;
 }
 
 std::string placement_line(const Placement& placement) {
     const Execution& execution = placement.execution;
     const std::string threads = fmt::format("{} thread{}", execution.threads, execution.threads == 1 ? "" : "s");
-    return fmt::format("{} ({}, {} precision), {}", name_of(execution.backend),
+    const std::string ranks =
+        execution.ranks.are_many() ? fmt::format("{} ranks, each with ", execution.ranks.count) : "";
+    return fmt::format("{} ({}{}, {} precision), {}", name_of(execution.backend), ranks,
                        execution.backend == Backend::cpu ? threads : placement.device, name_of(execution.precision),
                        placement.reason);
 }

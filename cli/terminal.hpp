@@ -11,11 +11,17 @@ using Rows = std::vector<std::vector<std::string>>;
 /// Prints rows with their columns aligned.
 void print_table(const Rows& rows);
 
+/// From now on this process prints nothing.
+void silence();
+
 void print_line(const std::string& text = "");
 void print_warning(const std::string& text);
 
 /// What went wrong, as it is printed.
 std::string failure_message(const std::exception& error);
+
+/// The exit status for a failure.
+int status_of(const std::exception& error);
 
 /// Prints the failure, and returns its exit status.
 int report_failure(const std::exception& error);

@@ -192,6 +192,9 @@ private:
 } // namespace
 
 int verify_command(const Options& options) {
+    if (!options.ranks.is_first()) {
+        return done;
+    }
     for (const std::string& cost : options.costs) {
         if (!contains(cost_classes(), cost)) {
             throw InputError("--cost: unknown class " + in_quotes(cost), suggestion(cost, cost_classes()));

@@ -25,6 +25,10 @@ add_library(HDF5::Serial INTERFACE IMPORTED)
 target_include_directories(HDF5::Serial INTERFACE ${HDF5_INCLUDE_DIRS})
 target_link_libraries(HDF5::Serial INTERFACE ${HDF5_HL_LIBRARIES} ${HDF5_LIBRARIES})
 
+if(LOCKSTEP_MPI)
+    find_package(MPI COMPONENTS C)
+endif()
+
 find_package(VTK 9 REQUIRED COMPONENTS CommonCore CommonDataModel CommonExecutionModel CommonMisc IOLegacy IOXML)
 find_package(ZLIB REQUIRED)
 

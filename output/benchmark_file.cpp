@@ -35,4 +35,23 @@ void write_benchmarks(const std::filesystem::path& file, const std::vector<Measu
     write_text(file, json.dump(2) + "\n");
 }
 
+void write_scalings(const std::filesystem::path& file, const std::vector<Scaling>& scalings) {
+    nlohmann::ordered_json json{{"format", stored_format}, {"version", LOCKSTEP_VERSION}};
+    for (const Scaling& scaling : scalings) {
+        json["scaling"].push_back({{"name", scaling.name},
+                                   {"backend", name_of(scaling.execution.backend)},
+                                   {"ranks", scaling.execution.ranks.count},
+                                   {"threads", scaling.execution.threads},
+                                   {"unit", scaling.unit},
+                                   {"one_rank", scaling.alone},
+                                   {"all_ranks", scaling.together},
+                                   {"efficiency", scaling.efficiency()},
+                                   {"ceiling", scaling.ceiling()},
+                                   {"bytes_on_one_rank", scaling.bytes_alone},
+                                   {"bytes_per_rank", scaling.bytes_of_largest_rank},
+                                   {"passed", scaling.is_right}});
+    }
+    write_text(file, json.dump(2) + "\n");
+}
+
 } // namespace lockstep

@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <fstream>
+#include <random>
 #include <sys/file.h>
 #include <unistd.h>
 
@@ -48,8 +49,10 @@ void make_durable(const fs::path& file) {
     }
 }
 
-void write_then_rename(const fs::path& file, const std::function<void(const fs::path&)>& write, Durable durable) {
-    const fs::path partial = fs::path(file) += partial_suffix;
+namespace {
+
+void write_by_way_of(const fs::path& partial, const fs::path& file, const std::function<void(const fs::path&)>& write,
+                     Durable durable) {
     try {
         errno = 0;
         write(partial);
@@ -69,15 +72,30 @@ void write_then_rename(const fs::path& file, const std::function<void(const fs::
     }
 }
 
-void write_text(const fs::path& file, const std::string& text) {
-    write_then_rename(file, [&](const fs::path& partial) {
+auto text_writer(const fs::path& file, const std::string& text) {
+    return [&](const fs::path& partial) {
         std::ofstream stream(partial, std::ios::binary);
         stream << text;
         stream.close();
         if (!stream) {
             fail_to_write(file);
         }
-    });
+    };
+}
+
+} // namespace
+
+void write_then_rename(const fs::path& file, const std::function<void(const fs::path&)>& write, Durable durable) {
+    write_by_way_of(fs::path(file) += partial_suffix, file, write, durable);
+}
+
+void write_text(const fs::path& file, const std::string& text) {
+    write_then_rename(file, text_writer(file, text));
+}
+
+void write_shared_text(const fs::path& file, const std::string& text) {
+    const std::string own_suffix = fmt::format(".{:08x}{}", std::random_device()(), partial_suffix);
+    write_by_way_of(fs::path(file) += own_suffix, file, text_writer(file, text), Durable::no);
 }
 
 void require_known_format(const fs::path& file, long format) {
@@ -87,12 +105,13 @@ void require_known_format(const fs::path& file, long format) {
     }
 }
 
-FolderLock::FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+FolderLock::FolderLock(const fs::path& folder, Holder holder)
+    : descriptor_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
     if (descriptor_ < 0) {
         fail_to_write(folder);
     }
     // Some cluster file systems have no locks. A run goes ahead on those.
-    if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (flock(descriptor_, (holder == Holder::alone ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
         close(descriptor_);
         throw InputError(fmt::format("{}: another run is using this folder", folder.string()));
     }

@@ -20,6 +20,9 @@ void write_then_rename(const std::filesystem::path& file,
 
 void write_text(const std::filesystem::path& file, const std::string& text);
 
+/// The same for a file that other processes may be writing too. Each has its own name for the half-written one.
+void write_shared_text(const std::filesystem::path& file, const std::string& text);
+
 /// Makes the folder if it is not there, and returns it.
 std::filesystem::path made(const std::filesystem::path& folder);
 
@@ -34,10 +37,13 @@ void make_durable(const std::filesystem::path& file);
 /// Refuses a file that a later version wrote.
 void require_known_format(const std::filesystem::path& file, long format);
 
-/// Holds a folder for one process at a time. The system lets go of it if the process is killed.
+/// Holds a folder for one process at a time, or for the shards of a sweep. The system lets go of it if the process is
+/// killed.
 class FolderLock {
 public:
-    explicit FolderLock(const std::filesystem::path& folder);
+    enum class Holder : bool { alone, among_shards };
+
+    explicit FolderLock(const std::filesystem::path& folder, Holder holder = Holder::alone);
     ~FolderLock();
     FolderLock(const FolderLock&) = delete;
     FolderLock& operator=(const FolderLock&) = delete;

@@ -71,7 +71,7 @@ const char* name_of(Summary::Status status) {
     return status_names.at(std::size_t(status));
 }
 
-void write_summary(const std::filesystem::path& file, const Summary& summary) {
+std::string summary_text(const Summary& summary) {
     const std::string steps = summary.shared_clock ? summary.item + "_steps" : "steps";
     Json json{{"format", stored_format},
               {"version", LOCKSTEP_VERSION},
@@ -92,7 +92,8 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
                 {"stepping_s", summary.timing.stepping},
                 {"output_s", summary.timing.output},
                 {(summary.work.empty() ? steps : summary.work) + "_per_second", summary.items_per_second},
-                {"threads", summary.execution.threads}}}};
+                {"threads", summary.execution.threads},
+                {"ranks", summary.execution.ranks.count}}}};
     for (const auto& [name, speed] : summary.timing.speeds) {
         json["timing"][name] = speed;
     }
@@ -106,7 +107,15 @@ void write_summary(const std::filesystem::path& file, const Summary& summary) {
     if (!summary.failure.empty()) {
         json["error"] = summary.failure;
     }
-    write_text(file, json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
+
+Summary summary_in(const std::string& text) {
+    return summary_from(Json::parse(text));
+}
+
+void write_summary(const std::filesystem::path& file, const Summary& summary) {
+    write_text(file, summary_text(summary));
 }
 
 Summary read_summary(const std::filesystem::path& file) {

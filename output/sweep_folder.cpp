@@ -76,7 +76,7 @@ void write_manifest(const SweepLayout& layout, const SweepRecord& record) {
         json["keys"].push_back(
             {{"path", key.variable.name}, {"unit", key.variable.unit}, {"count", key.count}, {"values", values}});
     }
-    write_text(layout.manifest(), json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    write_shared_text(layout.manifest(), json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
 
 SweepRecord read_manifest(const SweepLayout& layout) {
@@ -119,7 +119,7 @@ void write_sweep_table(const SweepLayout& layout, const SweepRecord& record,
         }
         text += outcome_cells(rows[row], columns) + "\n";
     }
-    write_text(layout.table(), text);
+    write_shared_text(layout.table(), text);
 }
 
 void require_usable(const SweepLayout& layout, std::size_t rows, bool replace) {

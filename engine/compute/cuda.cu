@@ -17,6 +17,16 @@ int device_attribute(cudaDeviceAttr attribute) {
     return value;
 }
 
+/// The device that is current belongs to a thread, so any thread that may be new to CUDA calls this.
+cudaError_t choose_own_device() {
+    if (machine_share().place == 0) {
+        return cudaSuccess;
+    }
+    int devices = 0;
+    const cudaError_t status = cudaGetDeviceCount(&devices);
+    return status == cudaSuccess ? cudaSetDevice(machine_share().place % std::max(devices, 1)) : status;
+}
+
 GpuSearch no_gpu(const std::string& why, cudaError_t status) {
     cudaGetLastError(); // clears the error, which is now reported
     return {std::nullopt, why + " (" + cudaGetErrorString(status) + ")"};
@@ -37,8 +47,12 @@ GpuSearch find_gpu() {
         return {std::nullopt, "no NVIDIA driver is installed"};
     }
     cudaDeviceProp properties{};
-    if (const cudaError_t status = cudaGetDeviceProperties(&properties, 0); status != cudaSuccess) {
-        return no_gpu("no GPU was found", status);
+    int device = 0;
+    cudaError_t found = choose_own_device();
+    found = found == cudaSuccess ? cudaGetDevice(&device) : found;
+    found = found == cudaSuccess ? cudaGetDeviceProperties(&properties, device) : found;
+    if (found != cudaSuccess) {
+        return no_gpu("no GPU was found", found);
     }
     const std::string name = properties.name;
     std::size_t free = 0;
@@ -50,10 +64,13 @@ GpuSearch find_gpu() {
     if (const cudaError_t status = cudaFuncGetAttributes(&attributes, empty_kernel); status != cudaSuccess) {
         return no_gpu("this build is not for the " + name + "; delete the build folder and build here", status);
     }
-    return {Gpu{name, 10 * properties.major + properties.minor, double(total), double(free)}, ""};
+    const std::uint64_t identity =
+        std::hash<std::string_view>()({properties.uuid.bytes, sizeof(properties.uuid.bytes)});
+    return {Gpu{name, 10 * properties.major + properties.minor, double(total), double(free), identity}, ""};
 }
 
 Cuda::Cuda() {
+    check_cuda(choose_own_device(), "choosing the device");
     cudaStream_t stream = nullptr;
     check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
     stream_.reset(stream);
@@ -92,6 +109,7 @@ void Cuda::release(const void* array) {
 
 void Cuda::copy(void* to, const void* from, std::size_t bytes) const {
     if (bytes > 0) {
+        check_cuda(choose_own_device(), "choosing the device");
         check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copying");
         wait();
     }

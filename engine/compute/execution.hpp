@@ -1,5 +1,7 @@
 #pragma once
 
+#include "engine/compute/ranks.hpp"
+
 #include <cstddef>
 #include <cstdint>
 
@@ -12,7 +14,8 @@ enum class Precision : std::uint8_t { float32, float64 };
 struct Execution {
     Backend backend = Backend::cpu;
     Precision precision = Precision::float32;
-    int threads = 1;
+    int threads = 1; ///< of each rank
+    Ranks ranks{};
 };
 
 #ifdef LOCKSTEP_WITH_CUDA

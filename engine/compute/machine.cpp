@@ -42,6 +42,11 @@ std::vector<fs::path> control_groups() {
 
 } // namespace
 
+MachineShare& machine_share() {
+    static MachineShare share;
+    return share;
+}
+
 int usable_cores() {
     const char* wanted = std::getenv("OMP_NUM_THREADS");
     if (const int threads = wanted != nullptr ? int(std::strtol(wanted, nullptr, 10)) : 0; threads > 0) {
@@ -50,11 +55,13 @@ int usable_cores() {
     cpu_set_t allowed;
     const bool known = sched_getaffinity(0, sizeof(allowed), &allowed) == 0;
     int cores = known ? CPU_COUNT(&allowed) : int(std::thread::hardware_concurrency());
+    const MachineShare& share = machine_share();
+    cores = share.cores > 0 ? share.cores : cores;
     for (const auto& group : control_groups()) {
         double quota = 0;
         double period = 0;
         if (std::ifstream(group / "cpu.max") >> quota >> period) {
-            cores = std::min(cores, int(std::ceil(quota / period)));
+            cores = std::min(cores, int(std::ceil(quota / period)) / share.ranks);
         }
     }
     return std::max(cores, 1);

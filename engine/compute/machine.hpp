@@ -1,11 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
 namespace lockstep {
 
-/// The cores that this process may use, by its affinity, its container's quota and OMP_NUM_THREADS.
+/// What a process has of a machine on which there are several ranks.
+struct MachineShare {
+    int place = 0; ///< among them
+    int ranks = 1;
+    int cores = 0; ///< 0 for all that it may use
+};
+
+/// That of this process. It is set once, before anything runs.
+MachineShare& machine_share();
+
+/// The cores that this process may use, by its affinity, its container's quota, its share and OMP_NUM_THREADS.
 int usable_cores();
 
 /// The bytes of main memory that can be had without swapping, within a container's or a batch job's limit.
@@ -18,6 +29,7 @@ struct Gpu {
     int capability = 0; ///< 90 for compute capability 9.0
     double memory = 0;
     double free_memory = 0;
+    std::uint64_t identity = 0; ///< the same for all processes that use it
 };
 
 struct GpuSearch {
@@ -25,7 +37,7 @@ struct GpuSearch {
     std::string why_none;
 };
 
-/// The first visible GPU, if this build can run on it.
+/// The process's GPU, if this build can run on it. The ranks of a machine take the visible ones in turn.
 GpuSearch find_gpu();
 
 } // namespace lockstep

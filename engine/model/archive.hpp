@@ -16,6 +16,10 @@ public:
 
     [[nodiscard]] virtual bool is_restoring() const = 0;
 
+    /// On several ranks, what is named here is the same on all: the first saves it, and all get it back. This gives the
+    /// archive for what the first rank alone holds, and none on the others.
+    virtual Archive* on_first_rank() { return this; }
+
     /// A restored array takes the stored length.
     virtual void array(const std::string& name, std::vector<float>& values) = 0;
     virtual void array(const std::string& name, std::vector<double>& values) = 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/division.hpp"
 #include "engine/compute/reals.hpp"
 #include "engine/model/archive.hpp"
 
@@ -20,15 +21,31 @@ public:
         }
     }
 
+    /// One of which each rank holds its own part. It is stored whole, as on one rank.
+    template <class T>
+    void array(const std::string& name, T* own, const Division& division) const {
+        if (!division.ranks.are_many()) {
+            return array(name, own, division.whole);
+        }
+        std::vector<T> values = archive_.is_restoring() ? std::vector<T>() : division.gather(backend_, own);
+        if (Archive* whole = archive_.on_first_rank()) {
+            whole->array(name, values, division.whole);
+        }
+        if (archive_.is_restoring()) {
+            backend_.upload(own, std::span<const T>(division.scatter(std::move(values))));
+        }
+    }
+
     /// Of structs that hold nothing but doubles.
     template <class T>
     void doubles(const std::string& name, T* items, std::size_t count) const {
         array(name, reinterpret_cast<double*>(items), count * (sizeof(T) / sizeof(double)));
     }
 
-    /// In the run's precision.
-    void reals(const std::string& name, void* values, std::size_t count) const {
-        with_real(precision_, [&]<class Real>(Real) { array(name, static_cast<Real*>(values), count); });
+    /// In the run's precision. The extent is a count or a division.
+    template <class Extent>
+    void reals(const std::string& name, void* values, const Extent& extent) const {
+        with_real(precision_, [&]<class Real>(Real) { array(name, static_cast<Real*>(values), extent); });
     }
 
     /// Integers as wide as a real, which also keep the bits of one.

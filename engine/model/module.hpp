@@ -20,6 +20,8 @@ struct Benchmark {
     double gpu_single_target = 0;
     double gpu_double_target = 0;
     double cpu_core_target = 0;
+
+    std::vector<std::string> rank_overrides; ///< after those for the CPU, for a size that can be divided among ranks
 };
 
 /// A value of a key under `model` that brings a whole model with it, of which a scenario gives only its changes.
@@ -54,6 +56,7 @@ struct Module {
     std::optional<Preset> preset{};
     std::string why_not_single{}; ///< if it refuses single precision
     std::optional<SecondMethod> second_method{};
+    std::string divided_by{}; ///< what ranks share out, such as "bunches"; empty if a run needs one rank
 };
 
 } // namespace lockstep

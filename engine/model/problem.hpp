@@ -43,9 +43,10 @@ struct RunSettings {
     bool keeps_tables = true;       ///< if not, a module need not make them
     Backend backend = Backend::cpu; ///< with `threads`, known from `prepare` on
     int threads = 1;
+    Ranks ranks{};
 };
 
-/// In bytes.
+/// In bytes, on this rank. A checkpoint is that of all.
 struct Memory {
     double host = 0;
     double device = 0;

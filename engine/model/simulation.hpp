@@ -18,6 +18,9 @@ struct Progress {
 
 /// A problem under way on one back end. The engine calls `publish`, then `advance` and `publish` in turn until it is
 /// done, then `state` and `finish`. Where batches end never changes a result.
+///
+/// On several ranks each has a simulation, and all get the same calls. Each must then tell the same progress, and only
+/// what the first hands to its sink is kept.
 class Simulation {
 public:
     virtual ~Simulation() = default;

@@ -70,6 +70,9 @@ struct Summary {
 
     [[nodiscard]] bool has_time() const { return !time_unit.empty(); }
     [[nodiscard]] bool counts_iterations() const { return !has_time() && shared_clock; }
+    [[nodiscard]] bool meets_expectations() const {
+        return !verdicts.empty() && std::all_of(verdicts.begin(), verdicts.end(), std::mem_fn(&Verdict::passed));
+    }
     [[nodiscard]] std::string speed_unit() const {
         std::string counted = work.empty() ? item + "_steps" : work;
         std::replace(counted.begin(), counted.end(), '_', '-');

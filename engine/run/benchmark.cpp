@@ -1,5 +1,6 @@
 #include "engine/run/benchmark.hpp"
 
+#include "engine/compute/collectives.hpp"
 #include "engine/scenario/yaml.hpp"
 
 namespace lockstep {
@@ -31,7 +32,47 @@ double floor_for(const Benchmark& benchmark, const Measurement& measured, Precis
                      benchmark.launches_per_step * ceilings.seconds_per_launch / measured.items});
 }
 
+struct Trial {
+    Summary summary;
+    double bytes = 0;
+};
+
+/// `ranks` are those that share the run.
+Trial scaling_trial(const Module& module, const Execution& execution, const Ranks& ranks, const Runner& run) {
+    const std::vector<Module> modules{module};
+    Reading reading(scenario_for(module.benchmark, execution), {});
+    if (execution.backend == Backend::cpu) {
+        apply_overrides(reading.document(), module.benchmark.rank_overrides);
+    }
+    const Plan plan = read_plan(reading, modules, {execution.backend, execution.threads, false, ranks});
+    NoStore nowhere;
+    const Summary summary = run(plan, nowhere);
+    return {summary, summary.bytes_per_item * plan.problem->estimate().items};
+}
+
+bool have_same_results(const Summary& a, const Summary& b) {
+    return std::ranges::equal(a.results, b.results, {}, &Result::value, &Result::value);
+}
+
 } // namespace
+
+Scaling measure_scaling(const Module& module, const Execution& execution, const Runner& run) {
+    const Ranks& ranks = execution.ranks;
+    const Trial alone = ranks.is_first() ? scaling_trial(module, execution, {}, run) : Trial();
+    wait_for_all(ranks);
+    const Summary own = scaling_trial(module, execution, {}, run).summary;
+    const double slowest = 1 / largest_of(ranks, 1 / own.items_per_second);
+    const Trial together = scaling_trial(module, execution, ranks, run);
+    return {module.name,
+            own.speed_unit(),
+            execution,
+            alone.summary.items_per_second,
+            slowest,
+            together.summary.items_per_second,
+            alone.bytes,
+            largest_of(ranks, together.bytes),
+            together.summary.meets_expectations() && have_same_results(alone.summary, together.summary)};
+}
 
 Measurement measure_benchmark(const Module& module, const Benchmark& benchmark, const Execution& execution,
                               const Runner& run) {

@@ -1,6 +1,6 @@
 #include "engine/run/placement.hpp"
 
-#include "engine/compute/failure.hpp"
+#include "engine/compute/collectives.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/scenario/units.hpp"
 
@@ -14,26 +14,41 @@ std::string shortage(const char* what, double needed, double available) {
                        readable(available, "B", 3));
 }
 
-/// Why the GPU cannot take the run, or nothing if it can.
-std::string obstacle(const GpuSearch& search, const Memory& memory) {
-    if (!search.gpu) {
-        return search.why_none;
+/// What the ranks on one machine, or on one GPU, need together.
+double shared_need(const Ranks& ranks, std::uint64_t device, double own) {
+    struct Need {
+        std::uint64_t device;
+        double bytes;
+    };
+    double sum = 0;
+    for (const Need& need : all_gather(ranks, std::vector<Need>{{device, own}})) {
+        sum += need.device == device ? need.bytes : 0;
     }
-    return memory.device > search.gpu->free_memory ? shortage("GPU memory", memory.device, search.gpu->free_memory)
-                                                   : "";
+    return sum;
+}
+
+/// Why the GPUs cannot take the run, or nothing if they can.
+std::string obstacle(const GpuSearch& search, const Memory& memory, const Ranks& ranks) {
+    const double needed = shared_need(ranks, search.gpu ? search.gpu->identity : 0, memory.device);
+    return first_said(ranks, !search.gpu ? search.why_none
+                             : needed > search.gpu->free_memory
+                                 ? shortage("GPU memory", needed, search.gpu->free_memory)
+                                 : "");
 }
 
 } // namespace
 
 Placement place(const Problem& problem, const RunSettings& settings, const Request& request) {
-    Placement placement{{Backend::cpu, settings.precision, request.threads > 0 ? request.threads : usable_cores()},
-                        processor_name(),
-                        "as asked",
-                        problem.memory(Backend::cpu, settings)};
+    const Ranks& ranks = request.ranks;
+    Placement placement{
+        {Backend::cpu, settings.precision, request.threads > 0 ? request.threads : usable_cores(), ranks},
+        processor_name(),
+        "as asked",
+        problem.memory(Backend::cpu, settings)};
     if (request.backend != Backend::cpu) {
         const GpuSearch search = find_gpu();
         const Memory on_gpu = problem.memory(Backend::cuda, settings);
-        const std::string why_not = obstacle(search, on_gpu);
+        const std::string why_not = obstacle(search, on_gpu, ranks);
         if (why_not.empty()) {
             placement.execution.backend = Backend::cuda;
             placement.device = search.gpu->name;
@@ -45,8 +60,10 @@ Placement place(const Problem& problem, const RunSettings& settings, const Reque
             placement.reason = "because " + why_not;
         }
     }
-    if (placement.memory.host > available_memory()) {
-        throw RunFailure(shortage("memory", placement.memory.host, available_memory()) + "; make the model smaller");
+    const double available = available_memory(); // before any rank goes on to allocate
+    if (const double needed = shared_need(ranks, ranks.node, placement.memory.host); needed > available) {
+        throw RunFailure(shortage("memory", needed, available) + "; make the model smaller" +
+                         (ranks.are_many() ? ", or spread the ranks over more nodes" : ""));
     }
     return placement;
 }

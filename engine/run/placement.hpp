@@ -9,6 +9,7 @@ struct Request {
     std::optional<Backend> backend; ///< none for the GPU if it can be used, and else the CPU
     int threads = 0;                ///< 0 for all usable cores
     bool arrays = true;             ///< false to make no fields and no tables, whatever the scenario says
+    Ranks ranks{};                  ///< that share the one run
 };
 
 /// Where it will be.
@@ -19,7 +20,8 @@ struct Placement {
     Memory memory;
 };
 
-/// Throws a RunFailure, with the size needed, if the run fits nowhere that it may be.
+/// Throws a RunFailure, with the size needed, if the run fits nowhere that it may be. Ranks call this
+/// together, and all get the same back end.
 Placement place(const Problem& problem, const RunSettings& settings, const Request& request);
 
 } // namespace lockstep

@@ -1,5 +1,6 @@
 #include "engine/run/plan.hpp"
 
+#include "engine/compute/collectives.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "engine/run/expectations.hpp"
 #include "engine/run/schedule_keys.hpp"
@@ -130,6 +131,17 @@ void list_numbers(const Node& node, std::vector<Result>& numbers) {
     }
 }
 
+/// Each rank has read the files for itself, and a node may have copies of its own.
+void require_same_scenario(const Plan& plan, const Ranks& ranks) {
+    const std::string own = fmt::format("{} {} {}", plan.fingerprint, plan.settings.end.time, plan.settings.end.steps);
+    std::string of_first = own;
+    broadcast(ranks, of_first);
+    if (own != of_first) {
+        throw InputError("the scenario or one of its input files differs from that of rank 0",
+                         "put them where all nodes see the same files");
+    }
+}
+
 /// An input counts by its hash, so it may be moved.
 void list_lasting_values(const Node& node, std::ostream& list) {
     if (may_change_on_resume(node.path)) {
@@ -146,6 +158,13 @@ void list_lasting_values(const Node& node, std::ostream& list) {
 }
 
 } // namespace
+
+void require_divisible(const Module& module, const Ranks& ranks) {
+    if (ranks.are_many() && module.divided_by.empty()) {
+        throw InputError(fmt::format("one run of {} cannot be divided among {} ranks", module.name, ranks.count),
+                         "start it on one rank, or give the scenario a sweep, whose rows the ranks share");
+    }
+}
 
 std::string fingerprint_of(const Node& document) {
     std::stringstream list;
@@ -195,6 +214,8 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     Plan plan;
     plan.title = heading.title;
     plan.module = heading.module;
+    plan.settings.ranks = request.ranks;
+    require_divisible(*plan.module, request.ranks);
     plan.settings.seed = heading.seed;
     plan.settings.precision = heading.precision.value_or(heading.module->default_precision);
     if (!heading.precision) {
@@ -236,6 +257,7 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
             list_numbers(*node, plan.numbers);
         }
     }
+    require_same_scenario(plan, request.ranks);
     plan.seconds_to_read = watch.seconds();
     return plan;
 }

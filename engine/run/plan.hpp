@@ -33,6 +33,9 @@ struct Plan {
 /// RunFailure if it does not fit the machine. The modules must outlive the plan.
 Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Request& request);
 
+/// Throws an InputError if there are several ranks, and a run of this module needs one.
+void require_divisible(const Module& module, const Ranks& ranks);
+
 /// The keys of a scenario, with anything for `model`.
 Shape scenario_shape(const std::vector<Module>& modules);
 

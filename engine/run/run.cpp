@@ -2,6 +2,7 @@
 
 #include "engine/compute/stopwatch.hpp"
 #include "engine/run/collector.hpp"
+#include "engine/run/rank_archive.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/scenario/units.hpp"
 
@@ -13,8 +14,9 @@ namespace {
 class Run {
 public:
     Run(const Plan& plan, Store& store, const Watcher& watcher)
-        : plan_(plan), store_(store), watcher_(watcher), sink_(plan, store, watcher.on_warning, watcher.on_note),
-          items_(plan.problem->estimate().items), simulation_(plan.problem->start(plan.placement.execution)) {
+        : plan_(plan), ranks_(plan.placement.execution.ranks), store_(store), watcher_(watcher),
+          sink_(plan, store, watcher.on_warning, watcher.on_note), items_(plan.problem->estimate().items),
+          simulation_(plan.problem->start(plan.placement.execution)) {
         summary_.title = plan.title;
         summary_.physics = plan.module->name;
         summary_.item = plan.item;
@@ -29,7 +31,7 @@ public:
         }
         summary_.execution = plan.placement.execution;
         summary_.device = plan.placement.device;
-        store_.restore([this](Archive& archive) { state(archive); });
+        transfer_state(true);
         store_.begin(current_summary());
         summary_.timing.setup += plan.seconds_to_read + watch_.lap();
     }
@@ -37,10 +39,12 @@ public:
     Summary to_the_end() {
         try {
             step_until_done_or_stopped();
-            checkpoint();
+            transfer_state(false);
             const bool done = simulation_->progress().done;
             if (done) {
                 simulation_->finish(sink_);
+            }
+            if (done && ranks_.is_first()) {
                 sink_.conclude(summary_);
                 summary_.timing.speeds = simulation_->speeds(summary_.timing.stepping);
             }
@@ -56,10 +60,10 @@ private:
     void step_until_done_or_stopped() {
         Stopwatch since_checkpoint;
         simulation_->publish(sink_);
-        while (!simulation_->progress().done && stop_signal() == 0) {
-            if (since_checkpoint.seconds() >= plan_.checkpoint_every) {
+        while (!simulation_->progress().done && agreed_stop_signal(ranks_) == 0) {
+            if (on_any(ranks_, since_checkpoint.seconds() >= plan_.checkpoint_every)) {
                 store_.secure();
-                checkpoint();
+                transfer_state(false);
                 since_checkpoint.lap();
             }
             summary_.timing.output += watch_.lap();
@@ -72,8 +76,20 @@ private:
         }
     }
 
-    void checkpoint() {
-        store_.checkpoint([this](Archive& archive) { state(archive); }, current_summary());
+    /// Restores a checkpoint or saves one. The other ranks learn from the first whether its store has any.
+    void transfer_state(bool is_restoring) {
+        bool has_archive = false;
+        const auto with_archive = [&](Archive& archive) {
+            has_archive = on_any(ranks_, true);
+            state(archive);
+        };
+        if (ranks_.is_first()) {
+            is_restoring ? store_.restore(with_archive) : store_.checkpoint(with_archive, current_summary());
+        }
+        if (!has_archive && on_any(ranks_, false)) {
+            RankArchive shared(ranks_, is_restoring);
+            simulation_->state(shared);
+        }
     }
 
     void state(Archive& archive) {
@@ -90,7 +106,8 @@ private:
         archive.number("run/stepping_s", summary_.timing.stepping);
         archive.number("run/output_s", summary_.timing.output);
         sink_.state(archive);
-        simulation_->state(archive);
+        RankArchive shared(ranks_, archive);
+        simulation_->state(shared);
 
         const Progress progress = simulation_->progress();
         if (progress.done && (end.time != plan_.settings.end.time || end.steps != plan_.settings.end.steps)) {
@@ -133,6 +150,7 @@ private:
 
     Stopwatch watch_;
     const Plan& plan_;
+    Ranks ranks_;
     Store& store_;
     const Watcher& watcher_;
     Collector sink_;

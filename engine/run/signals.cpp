@@ -1,5 +1,7 @@
 #include "engine/run/signals.hpp"
 
+#include "engine/compute/collectives.hpp"
+
 #include <atomic>
 #include <csignal>
 #include <initializer_list>
@@ -9,12 +11,12 @@ namespace {
 
 std::atomic<int> first_signal{0}; // a signal handler can reach nothing but a global
 
+} // namespace
+
 void note_signal(int number) {
     int none = 0;
     first_signal.compare_exchange_strong(none, number);
 }
-
-} // namespace
 
 void catch_stop_signals() {
     // A second signal changes nothing: batch systems and `timeout` send one to the process and one to its group.
@@ -34,6 +36,12 @@ void catch_stop_signals() {
 
 int stop_signal() {
     return first_signal;
+}
+
+int agreed_stop_signal(const Ranks& ranks) {
+    const auto number = int(greatest_of(ranks, stop_signal()));
+    note_signal(number);
+    return number;
 }
 
 } // namespace lockstep

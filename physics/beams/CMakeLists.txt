@@ -1,5 +1,5 @@
 add_library(lockstep_beams STATIC
-    assembly.cpp beams_cpu.cpp keys.cpp module.cpp outputs.cpp problem.cpp simulation.cpp
+    assembly.cpp beams_cpu.cpp keys.cpp module.cpp outputs.cpp problem.cpp sharing.cpp simulation.cpp
     analysis/frames.cpp analysis/history.cpp analysis/modes.cpp analysis/report.cpp
     setup/fill.cpp setup/kernels.cpp setup/rf.cpp setup/setup.cpp setup/start.cpp setup/wake_files.cpp setup/wakes.cpp)
 target_link_libraries(lockstep_beams PUBLIC lockstep_model PRIVATE lockstep_input)

@@ -3,6 +3,7 @@
 #include "engine/compute/cpu.hpp"
 #include "engine/model/array_archive.hpp"
 #include "physics/beams/method/forces.hpp"
+#include "physics/beams/sharing.hpp"
 
 #include <numeric>
 
@@ -54,6 +55,9 @@ void describe(const Setup& setup, const Stepper& stepper, Machine& machine) {
     machine.stride = machine.is_point() ? 1 : maths::parts_to_cover<std::int64_t>(machine.particles, 32) * 32;
     machine.sample_every = setup.sample_every;
     machine.bunches = setup.bunches();
+    const BunchRange own = bunches_of(setup.run.ranks.own, setup.run.ranks.count, machine.bunches);
+    machine.first_own = own.first;
+    machine.own_bunches = own.count;
     machine.buckets = setup.harmonic_number();
     machine.nodes = setup.nodes;
     machine.row = (setup.nodes / 8 + 1) * 8;
@@ -160,9 +164,9 @@ void allocate_state(const Setup& setup, std::int64_t samples, Stepper& stepper, 
     const std::size_t bunches = machine.bunches;
     const auto reals = [&](std::size_t count) { return allocate_reals(stepper, setup.run.precision, count); };
     machine.bucket_numbers = array_of<std::int32_t>(stepper, setup.fill.buckets);
-    machine.coordinates = reals(axis::count * bunches * machine.stride);
+    machine.coordinates = reals(axis::count * machine.stride * machine.own_bunches);
     machine.forces = reals(bunches * component::count * machine.row);
-    machine.tile_moments = reals(bunches * machine.tiles * moment::count);
+    machine.tile_moments = reals(std::size_t(machine.own_bunches) * machine.tiles * moment::count);
     machine.fixed_deposit = stepper.allocate<std::int64_t>(bunches * deposits * machine.row);
     machine.deposit = stepper.allocate<double>(bunches * deposits * machine.row);
     machine.bunch_moments = stepper.allocate<double>(bunches * moment::count);
@@ -190,7 +194,7 @@ BunchPlan add_bunch(const Setup& setup, const Stepper& stepper, const Machine& m
         const std::vector<double> own(values.begin() + coordinate * machine.particles,
                                       values.begin() + (coordinate + 1) * machine.particles);
         upload_reals(stepper, setup.run.precision, machine.coordinates,
-                     (std::size_t(coordinate) * machine.bunches + bunch) * machine.stride, own);
+                     (std::size_t(coordinate) * machine.own_bunches + bunch - machine.first_own) * machine.stride, own);
         plan.origin[coordinate] = std::accumulate(own.begin(), own.end(), 0.0) / double(own.size());
         if (coordinate == axis::x || coordinate == axis::y) {
             const auto [least, greatest] = std::minmax_element(own.begin(), own.end());
@@ -212,25 +216,28 @@ Machine assemble(const Setup& setup, Stepper& stepper, std::int64_t samples) {
     add_feedback(setup, stepper, machine);
     allocate_state(setup, samples, stepper, machine);
     std::vector<BunchPlan> plans(machine.bunches);
-    Cpu(setup.run.threads).for_each_task(machine.bunches, [&](int bunch, int /*worker*/) {
-        plans[bunch] = add_bunch(setup, stepper, machine, bunch);
+    Cpu(setup.run.threads).for_each_task(machine.own_bunches, [&](int own, int /*worker*/) {
+        plans[machine.first_own + own] = add_bunch(setup, stepper, machine, machine.first_own + own);
     });
     machine.plans = array_of<BunchPlan>(stepper, plans);
     return machine;
 }
 
-void machine_state(Archive& archive, const Machine& machine, const Stepper& stepper, Precision precision) {
-    const ArrayArchive arrays(archive, stepper, precision);
+void machine_state(Archive& archive, const Machine& machine, const Stepper& stepper, const RunSettings& run) {
+    const ArrayArchive arrays(archive, stepper, run.precision);
     const std::size_t bunches = machine.bunches;
+    const auto divided_reals = [&](const std::string& name, void* array, std::size_t first_row, std::size_t width) {
+        arrays.reals(name, static_cast<std::byte*>(array) + first_row * width * bytes_of(run.precision),
+                     by_bunches(run.ranks, machine.bunches, width));
+    };
     for (std::size_t coordinate = 0; coordinate < axis::count; ++coordinate) {
-        arrays.reals("beam/coordinates/" + std::to_string(coordinate),
-                     static_cast<std::byte*>(machine.coordinates) +
-                         coordinate * bunches * machine.stride * bytes_of(precision),
-                     bunches * machine.stride);
+        divided_reals("beam/coordinates/" + std::to_string(coordinate), machine.coordinates,
+                      coordinate * machine.own_bunches, machine.stride);
     }
-    arrays.reals("beam/forces", machine.forces, bunches * component::count * machine.row);
+    divided_reals("beam/forces", machine.forces, machine.first_own, component::count * machine.row);
     arrays.doubles("beam/bunches", machine.latest, bunches);
-    arrays.doubles("beam/plans", machine.plans, bunches);
+    arrays.array("beam/plans", reinterpret_cast<double*>(machine.plans + machine.first_own),
+                 by_bunches(run.ranks, machine.bunches, sizeof(BunchPlan) / sizeof(double)));
     arrays.doubles("beam/pickups", machine.pickups, machine.history * bunches);
     arrays.doubles("ring/phasors", machine.phasors, machine.pole_count);
     arrays.doubles("ring/cavities", machine.cavities, machine.cavity_count);

@@ -9,6 +9,6 @@ namespace lockstep::beams {
 Machine assemble(const Setup& setup, Stepper& stepper, std::int64_t samples);
 
 /// Saves or restores all that a turn changes.
-void machine_state(Archive& archive, const Machine& machine, const Stepper& stepper, Precision precision);
+void machine_state(Archive& archive, const Machine& machine, const Stepper& stepper, const RunSettings& run);
 
 } // namespace lockstep::beams

@@ -105,8 +105,7 @@ private:
     }
 
     void hand_over(int tile, int lanes) {
-        auto& moments =
-            static_cast<Moments<Real>*>(machine_.tile_moments)[std::int64_t(bunch_) * machine_.tiles + tile];
+        Moments<Real>& moments = machine_.moments_of_tiles<Real>(bunch_)[tile];
         for (int index = 0; index < moment::count; ++index) {
             double sum = 0;
             for (int lane = 0; lane < lanes; ++lane) {
@@ -139,15 +138,15 @@ public:
 
     [[nodiscard]] int tile_for(double /*particles*/) const override { return 2048; }
 
-    void start(const Machine& machine) override {
+    void start(const Machine& machine, const Exchange& exchange) override {
         for (auto& grid : grids_) {
             grid.resize(deposits * machine.row);
         }
-        turn(machine, false);
+        turn(machine, false, exchange);
     }
 
-    void run(const Machine& machine, std::int64_t turns) override {
-        backend_.repeat(turns, &machine.clock->is_idle, [&] { turn(machine, true); });
+    void run(const Machine& machine, std::int64_t turns, const Exchange& exchange) override {
+        backend_.repeat(turns, &machine.clock->is_idle, [&] { turn(machine, true, exchange); });
     }
 
 private:
@@ -162,16 +161,23 @@ private:
         });
     }
 
-    void turn(const Machine& machine, bool moves) {
+    void turn(const Machine& machine, bool moves, const Exchange& exchange) {
         begin_turn(machine);
+        const int first = machine.first_own;
         const double stage_cost = 10 + machine.pole_count / 10.0 + machine.nodes * machine.nodes / 50.0;
-        share(machine.bunches * machine.tiles, 10 + double(std::min<std::int64_t>(machine.tile, machine.particles)),
+        share(machine.own_bunches * machine.tiles, 10 + double(std::min<std::int64_t>(machine.tile, machine.particles)),
               [&](int job, int worker) {
-                  TilePass<Real>(machine, job / machine.tiles, grids_[worker]).run(job % machine.tiles, moves);
+                  TilePass<Real>(machine, first + job / machine.tiles, grids_[worker]).run(job % machine.tiles, moves);
               });
-        share(machine.bunches, stage_cost, [&](int bunch, int) { sum_up_bunch<Real>(LoneCrew(), machine, bunch); });
+        share(machine.own_bunches, stage_cost,
+              [&](int own, int) { sum_up_bunch<Real>(LoneCrew(), machine, first + own); });
+        if (machine.is_divided()) {
+            exchange();
+            pick_up_all(LoneCrew(), machine);
+        }
         share(1, 1, [&](int, int) { advance_phasors(LoneCrew(), machine); });
-        share(machine.bunches, stage_cost, [&](int bunch, int) { set_forces<Real>(LoneCrew(), machine, bunch); });
+        share(machine.own_bunches, stage_cost,
+              [&](int own, int) { set_forces<Real>(LoneCrew(), machine, first + own); });
     }
 
     std::vector<std::vector<Fixed<Real>>> grids_; ///< each worker's deposit

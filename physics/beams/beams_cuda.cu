@@ -58,7 +58,7 @@ template <class Real, bool Moves, int Effects>
 __global__ __launch_bounds__(tile_threads,
                              sizeof(Real) == 4 ? 3 : 2) void track(const __grid_constant__ Machine machine) {
     extern __shared__ std::int64_t shared[];
-    const int bunch = blockIdx.x / machine.tiles;
+    const int bunch = machine.first_own + blockIdx.x / machine.tiles;
     const BunchArrays<Real> particles(machine, bunch);
     const std::uint32_t first = blockIdx.x % machine.tiles * machine.tile;
     const auto end = std::uint32_t(maths::min<std::int64_t>(machine.particles, std::int64_t(first) + machine.tile));
@@ -107,18 +107,21 @@ __global__ __launch_bounds__(tile_threads,
     }
 }
 
-enum Stage : int { sums = 1, phasors = 2, forces = 4, all_stages = 7 };
+enum Stage : int { sums = 1, phasors = 2, forces = 4, all_stages = 7, arrivals = 8 };
 
 template <class Real, int Stages>
-__device__ __forceinline__ void run_stages(const Machine& machine) {
+__device__ __forceinline__ void run_stages(const Machine& machine, int bunch) {
     if constexpr ((Stages & sums) != 0) {
-        sum_up_bunch<Real>(BlockCrew(), machine, blockIdx.x);
+        sum_up_bunch<Real>(BlockCrew(), machine, bunch);
+    }
+    if constexpr ((Stages & arrivals) != 0) {
+        pick_up_all(BlockCrew(), machine);
     }
     if constexpr ((Stages & phasors) != 0) {
         advance_phasors(BlockCrew(), machine);
     }
     if constexpr ((Stages & forces) != 0) {
-        set_forces<Real>(BlockCrew(), machine, blockIdx.x);
+        set_forces<Real>(BlockCrew(), machine, bunch);
     }
 }
 
@@ -126,7 +129,7 @@ __device__ __forceinline__ void run_stages(const Machine& machine) {
 template <class Real, int Stages>
 __global__ __launch_bounds__(lone_bunch_threads) void settle(const __grid_constant__ Machine machine) {
     if (machine.clock->is_active) {
-        run_stages<Real, Stages>(machine);
+        run_stages<Real, Stages>(machine, machine.first_own + blockIdx.x);
     }
 }
 
@@ -138,7 +141,7 @@ __global__ __launch_bounds__(lone_bunch_threads) void settle_lone_bunch(const __
     extern __shared__ std::int64_t shared[];
     const Machine& machine = staging.copy_in(original, shared);
     if (machine.clock->is_active) {
-        run_stages<Real, all_stages>(machine);
+        run_stages<Real, all_stages>(machine, blockIdx.x);
         staging.copy_out(shared);
     }
 }
@@ -158,15 +161,21 @@ public:
         return int(std::bit_floor(unsigned(std::clamp<double>(even_share, 2 * tile_threads, largest_tile))));
     }
 
-    void start(const Machine& machine) override {
+    void start(const Machine& machine, const Exchange& exchange) override {
         staging_ = Staging(machine, sizeof(Real), backend_.shared_memory_per_block() - 1024);
-        turn(machine, track<Real, false, 0>);
+        turn(machine, track<Real, false, 0>, exchange);
     }
 
-    void run(const Machine& machine, std::int64_t turns) override {
+    void run(const Machine& machine, std::int64_t turns, const Exchange& exchange) override {
+        if (machine.is_divided()) { // the host has a part in each turn, so there is no graph
+            for (std::int64_t count = 0; count < turns; ++count) {
+                turn(machine, pass_for(machine), exchange);
+            }
+            return;
+        }
         backend_.repeat(maths::parts_to_cover<std::int64_t>(turns, turns_per_graph), nullptr, [&] {
             for (int count = 0; count < turns_per_graph; ++count) {
-                turn(machine, pass_for(machine));
+                turn(machine, pass_for(machine), exchange);
             }
         });
     }
@@ -179,13 +188,13 @@ private:
                                                   : track<Real, true, effect::all & ~wakes>;
     }
 
-    void turn(const Machine& machine, void (*pass)(Machine)) const {
+    void turn(const Machine& machine, void (*pass)(Machine), const Exchange& exchange) const {
         const auto threads = unsigned(std::min<std::int64_t>(
             tile_threads, maths::parts_to_cover<std::int64_t>(machine.particles, warp_size) * warp_size));
         const std::size_t bytes =
             deposits * machine.row * sizeof(Fixed<Real>) + machine.cavity_count * sizeof(RfKick<Real>);
-        const auto bunches = unsigned(machine.bunches);
-        if (bunches == 1) {
+        const auto bunches = unsigned(machine.own_bunches);
+        if (machine.bunches == 1) {
             backend_.launch_early(pass, {unsigned(machine.tiles), threads, bytes}, machine);
             return backend_.launch_early(settle_lone_bunch<Real>, {1, lone_bunch_threads, staging_.bytes()}, machine,
                                          staging_);
@@ -193,6 +202,10 @@ private:
         backend_.launch(pass, {bunches * machine.tiles, threads, bytes}, machine);
         const unsigned crew = machine.is_point() ? 64 : 128;
         backend_.launch(settle<Real, sums>, {bunches, crew}, machine);
+        if (machine.is_divided()) {
+            exchange();
+            backend_.launch(settle<Real, arrivals>, {1, 256}, machine);
+        }
         backend_.launch(settle<Real, phasors>, {1, 256}, machine);
         backend_.launch(settle<Real, forces>, {bunches, crew}, machine);
     }

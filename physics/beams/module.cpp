@@ -27,6 +27,10 @@ Benchmark benchmark() {
         "model.analysis.from=1000 steps",
         "time.steps=3000",
         "expect=[{result: bunch_length, value: 8.851 ps, within: 2 %, source: Haissinski equation}]"};
+    // Ranks take a train of such bunches, each with fewer particles.
+    benchmark.rank_overrides = {"model.beam.fill={type: trains, count: 1, bunches: 64, gap: 420}",
+                                "model.beam.current== 64 * 0.4 / 363", "model.wakes.hom=null",
+                                "parameters.particles=5000"};
     benchmark.words_per_item = 12;
     benchmark.operations_per_item = 200;
     benchmark.launches_per_step = 2;
@@ -50,7 +54,8 @@ Module module() {
             .outputs = outputs_of(any),
             .starter = starter,
             .benchmark = benchmark(),
-            .read = read_problem};
+            .read = read_problem,
+            .divided_by = "bunches"};
 }
 
 } // namespace lockstep::beams

@@ -27,12 +27,15 @@ public:
         const auto particles = double(settings_.beam.particles_per_bunch);
         const double bunches = likely_bunches();
         const double beam = bunches * particles * double(axis::count * bytes_of(run.precision));
-        const double stepping = beam + bunches * (100 * double(settings_.slice_count) + 10'000) + table_bytes() +
+        const double own_bunches = std::ceil(bunches / run.ranks.count);
+        const double stepping = beam * own_bunches / bunches +
+                                bunches * (100 * double(settings_.slice_count) + 10'000) + table_bytes() +
                                 pickup_bytes(bunches) + 40e6;
         const double history = history_bytes(run, bunches);
         // While the bunches are drawn, each thread holds one in double precision.
-        const double host = std::max(beam / 3, std::min(bunches, 16.0) * particles * 64) + 4 * history +
-                            2 * table_bytes() + pickup_bytes(bunches);
+        const double host =
+            std::max(run.ranks.is_first() ? beam / 3 : 0, std::min(own_bunches, 16.0) * particles * 64) +
+            (run.ranks.is_first() ? 4 * history : 0) + 2 * table_bytes() + pickup_bytes(bunches);
         return backend == Backend::cpu ? Memory{host + stepping, 0, beam + history}
                                        : Memory{host, stepping, beam + history};
     }

@@ -5,6 +5,7 @@
 #include "physics/beams/analysis/frames.hpp"
 #include "physics/beams/analysis/history.hpp"
 #include "physics/beams/assembly.hpp"
+#include "physics/beams/sharing.hpp"
 
 #include <fmt/core.h>
 
@@ -20,11 +21,12 @@ std::int64_t samples_per_batch(const Setup& setup) {
 class BeamSimulation final : public Simulation {
 public:
     BeamSimulation(const Setup& setup, const Execution& execution)
-        : setup_(setup), stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))),
+        : setup_(setup), ranks_(execution.ranks),
+          stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))),
           machine_(assemble(setup, *stepper_, samples_per_batch(setup))), history_(setup),
           frame_every_(setup.run.frame_every ? std::max<std::int64_t>(1, setup.ring.turns_in(*setup.run.frame_every))
                                              : 0) {
-        stepper_->start(machine_);
+        stepper_->start(machine_, exchange());
         clock_ = stepper_->view(machine_.clock, 1)[0];
     }
 
@@ -41,25 +43,18 @@ public:
         const std::int64_t next_frame = frame_every_ > 0 ? (before / frame_every_ + 1) * frame_every_ : setup_.end;
         const std::int64_t room = std::min<std::int64_t>(setup_.sample_every, 1 << 30) * samples_per_batch(setup_);
         clock_.last = std::min({before + std::min(pacer_.steps(), room), next_frame, setup_.end});
-        clock_.first_sample = history_.size();
+        clock_.first_sample = before / setup_.sample_every + 1;
         clock_.is_idle = false;
         stepper_->upload(machine_.clock, std::span<const Clock>(&clock_, 1));
-        stepper_->run(machine_, clock_.last - before);
+        stepper_->run(machine_, clock_.last - before, exchange());
         clock_ = stepper_->view(machine_.clock, 1)[0];
-        pacer_.record(clock_.done - before, watch.seconds());
+        pacer_.record(clock_.done - before, largest_of(ranks_, watch.seconds()));
     }
 
     void publish(Sink& sink) override {
-        const std::int64_t first = history_.size();
-        const std::size_t count = clock_.done / setup_.sample_every + 1 - first;
-        history_.add(download(*stepper_, machine_.sampled_bunches, count * machine_.bunches),
-                     download(*stepper_, machine_.sampled_voltages, count * machine_.cavity_count),
-                     download(*stepper_, machine_.sampled_profiles, count * machine_.profile_length()));
-        std::vector<double> rows;
-        for (std::int64_t index = first; index < history_.size(); ++index) {
-            add_row(history_[index], rows);
+        if (ranks_.is_first()) {
+            add_samples(sink);
         }
-        sink.samples(0, rows);
         if (clock_.has_diverged) {
             throw RunFailure(
                 fmt::format("in turn {} an instability has grown past all numbers; add an aperture, or run fewer turns",
@@ -84,6 +79,9 @@ public:
         if (frame_every_ > 0) {
             add_frame(sink);
         }
+        if (!ranks_.is_first()) {
+            return;
+        }
         report(history_, last, setup_, sink);
         if (setup_.run.keeps_tables) {
             sink.table("bunches", bunch_table(history_, last, setup_));
@@ -96,13 +94,32 @@ public:
         archive.number("clock/is_lost", is_lost);
         archive.number("clock/framed", framed_);
         clock_.is_lost = is_lost != 0;
-        history_.state(archive);
-        machine_state(archive, machine_, *stepper_, setup_.run.precision);
+        if (Archive* whole = archive.on_first_rank()) {
+            history_.state(*whole);
+        }
+        machine_state(archive, machine_, *stepper_, setup_.run);
     }
 
     [[nodiscard]] std::size_t allocated_bytes() const override { return stepper_->allocated_bytes(); }
 
 private:
+    [[nodiscard]] Exchange exchange() const {
+        return [this] { exchange_bunches(machine_, *stepper_, ranks_); };
+    }
+
+    void add_samples(Sink& sink) {
+        const std::int64_t first = history_.size();
+        const std::size_t count = clock_.done / setup_.sample_every + 1 - first;
+        history_.add(download(*stepper_, machine_.sampled_bunches, count * machine_.bunches),
+                     download(*stepper_, machine_.sampled_voltages, count * machine_.cavity_count),
+                     download(*stepper_, machine_.sampled_profiles, count * machine_.profile_length()));
+        std::vector<double> rows;
+        for (std::int64_t index = first; index < history_.size(); ++index) {
+            add_row(history_[index], rows);
+        }
+        sink.samples(0, rows);
+    }
+
     void add_row(const Sample& sample, std::vector<double>& rows) const {
         const std::vector<double> values = series_of(sample, setup_);
         rows.push_back(double(sample.turn) * setup_.ring.period);
@@ -116,9 +133,10 @@ private:
     }
 
     const Setup& setup_;
+    Ranks ranks_;
     std::unique_ptr<Stepper> stepper_;
     Machine machine_;
-    History history_;
+    History history_;          ///< on the first rank
     std::int64_t frame_every_; ///< 0 for none
     Clock clock_;
     BatchPacer pacer_;

@@ -44,7 +44,8 @@ Module module() {
             .outputs = possible_outputs(),
             .starter = starter,
             .benchmark = benchmark(),
-            .read = read_problem};
+            .read = read_problem,
+            .divided_by = "trajectories"};
 }
 
 } // namespace lockstep::josephson

@@ -1,5 +1,7 @@
 #include "physics/josephson/observer.hpp"
 
+#include "engine/compute/collectives.hpp"
+
 namespace lockstep::josephson {
 namespace {
 
@@ -26,7 +28,8 @@ void clear(Stepper& stepper, T* array, std::size_t count) {
 
 } // namespace
 
-Observer::Observer(const Setup& setup, Stepper& stepper) : point_(setup.points.front()), stepper_(stepper) {
+Observer::Observer(const Setup& setup, Stepper& stepper)
+    : point_(setup.points.front()), stepper_(stepper), ranks_(setup.run.ranks) {
     watch_.active = true;
     watch_.first_record = setup.ensembles_of(point_).front().first_record;
     watch_.traces = int(point_.settings.traces);
@@ -60,15 +63,40 @@ void Observer::add_row(std::vector<double>& rows, const Sample& sample) const {
                              sample.current * point_.scales.current});
 }
 
-void Observer::publish_samples(Sink& sink) {
-    const std::vector<int> counts = download(stepper_, watch_.sample_counts, watch_.traces);
+std::vector<int> Observer::sum_over_ranks(const int* counts, std::size_t length) const {
+    const HostView<int> own = stepper_.view(counts, length);
+    const std::vector<std::int64_t> sums = combine(ranks_, {own.get(), own.get() + length});
+    return {sums.begin(), sums.end()};
+}
+
+std::vector<Sample> Observer::last_samples() const {
+    std::vector<Sample> last = download(stepper_, watch_.last_samples, watch_.traces);
     for (int trace = 0; trace < watch_.traces; ++trace) {
-        std::vector<double> rows;
-        for (const Sample& sample :
-             download(stepper_, watch_.sampled + std::size_t(trace) * watch_.samples.slots, counts[trace])) {
-            add_row(rows, sample);
+        last[trace] = rank_of(trace) == ranks_.own ? last[trace] : Sample{.step = 0};
+    }
+    merge(ranks_, last);
+    return last;
+}
+
+void Observer::publish_samples(Sink& sink) {
+    const std::vector<int> counts = sum_over_ranks(watch_.sample_counts, watch_.traces);
+    std::vector<Sample> own;
+    for (int trace = 0; trace < watch_.traces; ++trace) {
+        const int count = rank_of(trace) == ranks_.own ? counts[trace] : 0;
+        const HostView<Sample> taken = stepper_.view(watch_.sampled + std::size_t(trace) * watch_.samples.slots, count);
+        own.insert(own.end(), taken.get(), taken.get() + count);
+    }
+    std::vector<std::vector<double>> rows(watch_.traces);
+    gather_each<Sample>(ranks_, own, [&](int rank, std::span<const Sample> samples) {
+        auto next = samples.begin();
+        for (int trace = 0; trace < watch_.traces; ++trace) {
+            for (int left = rank_of(trace) == rank ? counts[trace] : 0; left > 0; --left) {
+                add_row(rows[trace], *next++);
+            }
         }
-        sink.samples(trace, rows);
+    });
+    for (int trace = 0; trace < watch_.traces; ++trace) {
+        sink.samples(trace, rows[trace]);
     }
     watch_.samples.next += *std::max_element(counts.begin(), counts.end());
     clear(stepper_, watch_.sample_counts, watch_.traces);
@@ -87,12 +115,12 @@ std::vector<ImageAxis> Observer::density_axes() const {
 }
 
 void Observer::publish_frames(Sink& sink) {
-    const std::vector<int> alive = download(stepper_, watch_.alive, watch_.frames.slots);
+    const std::vector<int> alive = sum_over_ranks(watch_.alive, watch_.frames.slots);
     for (std::size_t slot = 0; slot < alive.size() && alive[slot] > 0; ++slot) {
         int* counts = watch_.density + slot * watch_.cells;
         sink.frame({point_.time_at(double(watch_.frames.step_of(watch_.frames.next++))),
                     density_axes(),
-                    {{"density", download(stepper_, counts, watch_.cells)}}});
+                    {{"density", sum_over_ranks(counts, watch_.cells)}}});
         clear(stepper_, counts, watch_.cells);
     }
     clear(stepper_, watch_.alive, alive.size());
@@ -108,7 +136,7 @@ void Observer::publish(Sink& sink) {
 }
 
 void Observer::finish(Sink& sink) const {
-    const std::vector<Sample> last = download(stepper_, watch_.last_samples, watch_.traces);
+    const std::vector<Sample> last = last_samples();
     const Cadence every{watch_.samples.stride};
     for (int trace = 0; trace < watch_.traces; ++trace) {
         const auto step = std::int64_t(last[trace].step);
@@ -122,7 +150,7 @@ void Observer::finish(Sink& sink) const {
 void Observer::state(Archive& archive) {
     archive.number("watch/samples", watch_.samples.next);
     archive.number("watch/frames", watch_.frames.next);
-    std::vector<Sample> last = download(stepper_, watch_.last_samples, watch_.traces);
+    std::vector<Sample> last = last_samples();
     archive.column("watch/last/step", last, &Sample::step);
     archive.column("watch/last/phase", last, &Sample::phase);
     archive.column("watch/last/voltage", last, &Sample::voltage);

@@ -6,6 +6,7 @@
 namespace lockstep::josephson {
 
 /// The host's side of the traces and the density: their buffers, and the way from there to the sink.
+/// Each rank watches its own trajectories, and the first hands out those of all.
 class Observer {
 public:
     Observer(const Setup& setup, Stepper& stepper);
@@ -27,6 +28,9 @@ public:
     void state(Archive& archive);
 
 private:
+    [[nodiscard]] int rank_of(int trace) const { return int((watch_.first_record + trace) % ranks_.count); }
+    [[nodiscard]] std::vector<Sample> last_samples() const;
+    [[nodiscard]] std::vector<int> sum_over_ranks(const int* counts, std::size_t length) const;
     void publish_samples(Sink& sink);
     void publish_frames(Sink& sink);
     void add_row(std::vector<double>& rows, const Sample& sample) const;
@@ -34,6 +38,7 @@ private:
 
     const Point& point_;
     Stepper& stepper_;
+    Ranks ranks_;
     Watch watch_;
 };
 

@@ -21,7 +21,8 @@ struct Pace {
 
 Pace pace_of(const RunSettings& run) {
     const double slowing = run.precision == Precision::float32 ? 1 : 2;
-    return run.backend == Backend::cuda ? Pace{5e11 / slowing, 2e7 / slowing} : Pace{2e8 * run.threads / slowing, 2e7};
+    return run.backend == Backend::cuda ? Pace{5e11 * run.ranks.count / slowing, 2e7 / slowing}
+                                        : Pace{2e8 * run.threads * run.ranks.count / slowing, 2e7};
 }
 
 std::string rough_duration(double seconds) {
@@ -61,15 +62,17 @@ public:
             return {};
         }
         constexpr double resident_lanes = 300'000; // on the largest GPU
-        const double records = sum_over_points(records_of);
+        const double records = sum_over_points(records_of) / run.ranks.count;
         const double kept = records * double(sizeof(Record) + sizeof(double) * readings_per_record(points_));
-        const double lanes = sizeof(Lane) * std::max(std::min(records, backend == Backend::cuda ? resident_lanes : 0),
-                                                     double(watched_trajectories(points_.front(), run)));
+        const double lanes =
+            sizeof(Lane) * std::max(std::min(records, backend == Backend::cuda ? resident_lanes : 0),
+                                    double(watched_trajectories(points_.front(), run)) / run.ranks.count);
         const double stepping = kept + 2 * lanes + Observer::bytes_needed(points_.front(), run);
         // A checkpoint holds two more copies for a moment. Tables and curves wait for the end of the run.
-        const double output = 2 * (kept + lanes) + output_bytes();
-        return backend == Backend::cpu ? Memory{stepping + output, 0, kept + lanes}
-                                       : Memory{kept + output, stepping, kept + lanes};
+        const double checkpoint = (kept + lanes) * run.ranks.count;
+        const double output = run.ranks.is_first() ? 2 * checkpoint + output_bytes() : kept + lanes;
+        return backend == Backend::cpu ? Memory{stepping + output, 0, checkpoint}
+                                       : Memory{kept + output, stepping, checkpoint};
     }
 
     void prepare(const RunSettings& run, Reading& reading) override {

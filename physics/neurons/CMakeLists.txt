@@ -1,6 +1,6 @@
 add_library(lockstep_neurons STATIC
     assembly.cpp compiled_equations.cpp module.cpp network_state.cpp neurons_cpu.cpp outputs.cpp problem.cpp settings.cpp
-    simulation.cpp sonata_circuit.cpp synapse_tables.cpp
+    sharing.cpp simulation.cpp sonata_circuit.cpp synapse_tables.cpp
     analysis/activity.cpp analysis/correlation.cpp analysis/frames.cpp analysis/populations.cpp analysis/projections.cpp
     keys/custom_keys.cpp keys/model_keys.cpp keys/neuron_keys.cpp keys/neuron_value.cpp keys/population_keys.cpp
     keys/projection_keys.cpp keys/sonata_keys.cpp

@@ -1,6 +1,7 @@
 #include "physics/neurons/network_state.hpp"
 
 #include "engine/model/array_archive.hpp"
+#include "physics/neurons/sharing.hpp"
 
 namespace lockstep::neurons {
 namespace {
@@ -10,9 +11,38 @@ void history_state(const ArrayArchive& arrays, const std::string& name, const Hi
     arrays.array(name + "/counts", history.counts, neurons);
 }
 
+/// Every rank has the histories of all sources already.
+void make_network_whole(const Setup& setup, const Assembly& assembly, const AnyBackend& backend) {
+    const std::size_t real = bytes_of(setup.run.precision);
+    make_neurons_whole(setup, assembly, backend);
+    for (int place = 0; place < std::ssize(assembly.populations); ++place) {
+        const Population& cells = assembly.populations[place];
+        make_whole(cells.refractory,
+                   by_neurons(setup, place, setup.populations[place].start.empty() ? 0 : 1, cells.size), backend);
+        for (int index = cells.receptors.first; index < cells.receptors.end(); ++index) {
+            if (const Receptor& site = assembly.receptors[index]; site.ring != nullptr) {
+                make_whole(static_cast<std::byte*>(site.ring),
+                           by_neurons(setup, place, site.slot_mask + std::size_t(1), cells.stride, real), backend);
+            }
+        }
+    }
+    for (const Wired& wired : assembly.pathways) {
+        if (const int dynamics = wired.rows.pathway.dynamics; dynamics >= 0 && assembly.dynamics[dynamics].has_stdp) {
+            const History& post = assembly.dynamics[dynamics].post;
+            make_whole(static_cast<std::byte*>(post.events),
+                       by_neurons(setup, wired.setup->target, 1, wired.targets, post.depth * numbers_per_event * real),
+                       backend);
+            make_whole(post.counts, by_neurons(setup, wired.setup->target, 1, wired.targets), backend);
+        }
+    }
+}
+
 } // namespace
 
 void network_state(Archive& archive, const Setup& setup, const Assembly& assembly, const AnyBackend& backend) {
+    if (!archive.is_restoring()) {
+        make_network_whole(setup, assembly, backend);
+    }
     const ArrayArchive arrays(archive, backend, setup.run.precision);
     for (std::size_t place = 0; place < assembly.populations.size(); ++place) {
         const Population& cells = assembly.populations[place];
@@ -38,7 +68,7 @@ void network_state(Archive& archive, const Setup& setup, const Assembly& assembl
         history_state(arrays, prefix + "pre", dynamics.pre, wired.sources);
         if (dynamics.has_stdp) {
             history_state(arrays, prefix + "post", dynamics.post, wired.targets);
-            arrays.reals(prefix + "weights", wired.rows.pathway.weights, wired.count);
+            arrays.reals(prefix + "weights", wired.rows.pathway.weights, by_synapses(wired, backend, setup.run.ranks));
         }
     }
 }

@@ -33,11 +33,21 @@ struct Member {
 
     /// Small populations go to different members.
     [[nodiscard]] Part share_of(const Network& network, int population) const {
-        const int size = network.populations[population].size;
-        const std::int64_t grains = maths::parts_to_cover(size, grain);
+        const Part own = network.populations[population].own;
+        const std::int64_t grains = maths::parts_to_cover(own.count, grain);
         const int turn = (number + population) % count;
-        const auto edge = [&](int place) { return int(std::min<std::int64_t>(size, grains * place / count * grain)); };
-        return {edge(turn), edge(turn + 1) - edge(turn)};
+        const auto edge = [&](int place) {
+            return int(std::min<std::int64_t>(own.count, grains * place / count * grain));
+        };
+        return {own.first + edge(turn), edge(turn + 1) - edge(turn)};
+    }
+
+    [[nodiscard]] std::vector<Part> shares_of(const Network& network) const {
+        std::vector<Part> shares(network.population_count);
+        for (int population = 0; population < network.population_count; ++population) {
+            shares[population] = share_of(network, population);
+        }
+        return shares;
     }
 };
 
@@ -60,12 +70,12 @@ struct Stretch {
 };
 
 /// Targets are spread evenly over most rows, so the search starts where that would put it. It then touches few lines.
-std::int64_t first_reaching(const Pathway& pathway, std::int64_t first, std::int64_t end, int target, int size) {
-    if (target == 0 || target == size || first == end) {
-        return target == 0 ? first : end;
+std::int64_t first_reaching(const Pathway& pathway, std::int64_t first, std::int64_t end, int target, Part all) {
+    if (target == all.first || target == all.end() || first == end) {
+        return target == all.first ? first : end;
     }
     const auto is_before = [&](std::uint32_t word) { return pathway.target_in(word) < std::uint32_t(target); };
-    std::int64_t low = first + std::int64_t(double(end - first) * target / size);
+    std::int64_t low = first + std::int64_t(double(end - first) * (target - all.first) / all.count);
     std::int64_t high = low;
     for (std::int64_t leap = 8; low > first && !is_before(pathway.words[low - 1]); leap *= 2) {
         high = low;
@@ -127,17 +137,18 @@ public:
 private:
     [[nodiscard]] Stretch own_part_of(Stretch row) const {
         const Part share = shares_[row.pathway->target];
-        const int size = network_.populations[row.pathway->target].size;
-        return {row.pathway, first_reaching(*row.pathway, row.first, row.end, share.first, size),
-                first_reaching(*row.pathway, row.first, row.end, share.end(), size), row.step};
+        const Part all = network_.populations[row.pathway->target].own;
+        return {row.pathway, first_reaching(*row.pathway, row.first, row.end, share.first, all),
+                first_reaching(*row.pathway, row.first, row.end, share.end(), all), row.step};
     }
 
     void enqueue(const Stretch& row) {
         constexpr int most_fetched = 128; // from there on the processor sees the stream by itself
         const Pathway& pathway = *row.pathway;
         const Part share = shares_[pathway.target];
-        const double density = double(row.end - row.first) / network_.populations[pathway.target].size;
-        const std::int64_t likely_first = row.first + std::int64_t(density * share.first);
+        const Part all = network_.populations[pathway.target].own;
+        const double density = double(row.end - row.first) / all.count;
+        const std::int64_t likely_first = row.first + std::int64_t(density * (share.first - all.first));
         const int count = std::min(most_fetched, int(density * share.count) + 1);
         prefetch(0, count, pathway.words + likely_first);
         if (pathway.weights != nullptr) {
@@ -183,19 +194,19 @@ public:
     std::string prepare(const Network& network, const Workload& workload) override {
         const bool has_costly_cells = (network.features & (feature::hodgkin_huxley | feature::custom)) != 0;
         const double work =
-            (network.tiles * (has_costly_cells ? 320.0 : 32.0) + workload.synapses / 1000) * network.epoch;
+            (workload.tiles * (has_costly_cells ? 320.0 : 32.0) + workload.synapses / 1000) * network.epoch;
         const int threads = backend_.threads() - (backend_.threads() >= 8 ? 1 : 0);
-        members_ = int(std::clamp(std::min(work / 2000, 2.0 * network.tiles), 1.0, double(threads)));
+        members_ = int(std::clamp(std::min(work / 2000, 2.0 * workload.tiles), 1.0, double(threads)));
+        for (auto& outboxes : outboxes_) {
+            outboxes.resize(members_);
+        }
         log_ = backend_.template allocate<Spike>(workload.most_spikes);
         return {};
     }
 
     BatchResult advance(const Network& network, const Batch& batch) override {
-        for (auto& outboxes : outboxes_) {
-            outboxes.resize(members_);
-        }
         BatchResult result;
-        Cpu::as_team(members_, [&](int number, int count) { work(network, batch, {number, count}, result); });
+        as_team([&](Member member) { work(network, batch, member, result); });
         if (is_out_of_memory_) {
             throw std::bad_alloc();
         }
@@ -203,18 +214,57 @@ public:
         return result;
     }
 
+    BatchResult advance_own(const Network& network, const Batch& epoch) override {
+        int members = 1;
+        as_team([&](Member member) {
+            advance_shares(network, member.shares_of(network), epoch, {epoch.first, epoch.last},
+                           outboxes_[0][member.number]);
+            if (member.number == 0) {
+                members = member.count;
+            }
+        });
+        if (is_out_of_memory_) {
+            throw std::bad_alloc();
+        }
+        BatchResult result{epoch.last, {log_, 0}, {}};
+        for (int sender = 0; sender < members; ++sender) {
+            take_note(outboxes_[0][sender], true, result);
+        }
+        return result;
+    }
+
+    void deliver(const Network& network, const Batch& epoch, std::span<const Spike> spikes) override {
+        if ((network.features & feature::dynamic_synapses) != 0) {
+            backend_.for_each_job(std::ssize(spikes),
+                                  RememberArrivals<Real>{network, spikes.data(), std::ssize(spikes)});
+        }
+        as_team([&](Member member) {
+            const std::vector<Part> shares = member.shares_of(network);
+            Courier<Real> courier(network, shares, epoch.caught_up);
+            for (const Spike spike : spikes) {
+                courier.deliver(spike, {epoch.first, epoch.last});
+            }
+            courier.flush();
+        });
+    }
+
 private:
+    /// To start a team of one would cost a system call in each epoch.
+    template <class Body>
+    void as_team(const Body& body) const {
+        members_ == 1 ? body(Member{0, 1}) : Cpu::as_team(members_, [&](int number, int count) {
+            body(Member{number, count});
+        });
+    }
+
     /// While one epoch's outboxes are read, a member that is ahead fills its other one.
     void work(const Network& network, const Batch& batch, Member member, BatchResult& shared_result) {
-        std::vector<Part> shares(network.population_count);
-        for (int population = 0; population < network.population_count; ++population) {
-            shares[population] = member.share_of(network, population);
-        }
+        const std::vector<Part> shares = member.shares_of(network);
         Courier<Real> courier(network, shares, batch.caught_up);
         BatchResult result{batch.first - 1, {log_, 0}, {}};
         for (int turn = 0; !has_ended(result, batch); turn = 1 - turn) {
             const Epoch epoch{result.last + 1, std::min(batch.last, result.last + network.epoch)};
-            advance_own(network, shares, batch, epoch, outboxes_[turn][member.number]);
+            advance_shares(network, shares, batch, epoch, outboxes_[turn][member.number]);
             Cpu::meet();
             for (int sender = 0; sender < member.count; ++sender) {
                 const Outbox& outbox = outboxes_[turn][sender];
@@ -239,8 +289,8 @@ private:
                std::int64_t(result.spikes.size()) > batch.most_spikes;
     }
 
-    void advance_own(const Network& network, const std::vector<Part>& shares, const Batch& batch, Epoch epoch,
-                     Outbox& outbox) {
+    void advance_shares(const Network& network, const std::vector<Part>& shares, const Batch& batch, Epoch epoch,
+                        Outbox& outbox) {
         outbox.spikes.clear();
         outbox.first_fault.reset();
         outbox.is_history_full = false;

@@ -10,6 +10,7 @@
 #include "physics/neurons/analysis/statistics.hpp"
 #include "physics/neurons/compiled_equations.hpp"
 #include "physics/neurons/network_state.hpp"
+#include "physics/neurons/sharing.hpp"
 
 #include <fmt/core.h>
 #include <numeric>
@@ -29,8 +30,9 @@ std::int64_t next_step_of(const Span& every, Step now, double step) {
 class NetworkSimulation final : public Simulation {
 public:
     NetworkSimulation(const Setup& setup, const Execution& execution)
-        : setup_(setup), stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))),
-          assembly_(assemble(setup, *stepper_)), activity_(setup),
+        : setup_(setup), ranks_(execution.ranks),
+          stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))),
+          assembly_(assemble(setup, *stepper_)), exchange_(assembly_, *stepper_, setup.run), activity_(setup),
           frame_every_(setup.run.asked_frame_every.value_or(Span{.steps = maths::parts_to_cover(setup.end, 50)})),
           longest_batch_(
               std::max<std::int64_t>(1, samples_per_batch / std::max<std::size_t>(assembly_.probed.size(), 1))),
@@ -42,7 +44,8 @@ public:
         if (setup.run.frame_every) {
             camera_.emplace(setup, assembly_, *stepper_);
         }
-        const Workload workload{synapses, spikes_per_batch + assembly_.most_spikes_in_epoch,
+        const Workload workload{synapses / ranks_.count, maths::parts_to_cover(assembly_.network.tiles, ranks_.count),
+                                spikes_per_batch + assembly_.most_spikes_in_epoch,
                                 is_worth_compiling(setup) ? repertoire_source(setup, assembly_.network.features) : ""};
         if (const std::string warning = stepper_->prepare(assembly_.network, workload); !warning.empty()) {
             assembly_.warnings.push_back(warning);
@@ -61,8 +64,9 @@ public:
         const std::int64_t next_frame =
             camera_ || has_stdp() ? next_step_of(frame_every_, now_, setup_.step) : setup_.end;
         const auto last = Step(std::min({now_ + wanted, next_frame, std::int64_t(setup_.end)}));
-        batch_ = stepper_->advance(assembly_.network, {now_ + 1, last, caught_up_, spikes_per_batch, samples_});
-        pacer_.record(batch_.last - now_, watch.seconds());
+        const Batch batch{now_ + 1, last, caught_up_, spikes_per_batch, samples_};
+        batch_ = ranks_.are_many() ? exchange_.advance(batch) : stepper_->advance(assembly_.network, batch);
+        pacer_.record(batch_.last - now_, largest_of(ranks_, watch.seconds()));
         now_ = batch_.fault ? batch_.fault->step() - 1 : batch_.last;
         if (batch_.history_is_full && !batch_.fault) {
             catch_up();
@@ -146,6 +150,9 @@ private:
             }
         }
         if (camera_) {
+            make_neurons_whole(setup_, assembly_, *stepper_);
+        }
+        if (camera_ && ranks_.is_first()) {
             sink.frame(camera_->take(now_));
         }
         framed_ = now_;
@@ -170,6 +177,7 @@ private:
             const std::size_t index = std::size_t(probed.probe.row) * cells.stride + probed.probe.neuron;
             return download_reals(*stepper_, setup_.run.precision, cells.state, index, 1)[0];
         };
+        make_neurons_whole(setup_, assembly_, *stepper_);
         if (framed_ < now_) {
             look_at_network(sink);
         }
@@ -181,7 +189,8 @@ private:
 
     void publish_batch(Sink& sink) {
         const std::size_t probes = assembly_.probed.size();
-        const auto samples = download_reals(*stepper_, setup_.run.precision, samples_, 0, (now_ - published_) * probes);
+        auto samples = download_reals(*stepper_, setup_.run.precision, samples_, 0, (now_ - published_) * probes);
+        merge(ranks_, samples);
         const bool is_frame_due = !batch_.fault && next_step_of(frame_every_, now_ - 1, setup_.step) == now_;
         std::span<const Spike> spikes = batch_.spikes;
         const auto take_spikes_until = [&](Step step) {
@@ -247,8 +256,10 @@ private:
     }
 
     const Setup& setup_;
+    Ranks ranks_;
     std::unique_ptr<Stepper> stepper_;
     Assembly assembly_;
+    SpikeExchange exchange_;
     std::vector<ProjectionView> projections_;
     Activity activity_;
     std::optional<Camera> camera_;

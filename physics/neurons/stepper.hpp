@@ -9,8 +9,8 @@
 
 namespace lockstep::neurons {
 
-using Job = std::variant<CountTosses, DealSources, FillRows, DrawSources, TossByDistance, FindRows, TakeTargets,
-                         DressSynapses, SumByTarget, SumStretches, CatchUp>;
+using Job = std::variant<CountTosses, DealSources, CountOwnTargets, FillRows, DrawSources, TossByDistance, FindRows,
+                         TakeTargets, DressSynapses, SumByTarget, SumStretches, CatchUp>;
 
 /// What came of a batch. It may have ended early, with an epoch.
 struct BatchResult {
@@ -22,7 +22,8 @@ struct BatchResult {
 
 /// What a back end must know of a network before the first batch.
 struct Workload {
-    double synapses = 0;
+    double synapses = 0; ///< of this rank, as are the tiles
+    int tiles = 0;
     std::int64_t most_spikes = 0; ///< that a batch can hold
     std::string repertoire;       ///< its source, if it is worth compiling one
 };
@@ -41,6 +42,11 @@ public:
     /// Returns what it has to warn of, or nothing.
     virtual std::string prepare(const Network& network, const Workload& workload) = 0;
     virtual BatchResult advance(const Network& network, const Batch& batch) = 0;
+
+    // The two halves of one epoch, for a network that is divided among ranks. The first gives each neuron's spikes in
+    // their order. The second takes those of all ranks, with each neuron's together if there are dynamic synapses.
+    virtual BatchResult advance_own(const Network& network, const Batch& epoch) = 0;
+    virtual void deliver(const Network& network, const Batch& epoch, std::span<const Spike> spikes) = 0;
 };
 
 std::unique_ptr<Stepper> cpu_stepper(Precision precision, int threads);

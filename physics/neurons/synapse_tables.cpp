@@ -12,7 +12,7 @@ namespace {
 /// spike sends.
 double add_greatest_arrivals(const Wired& wired, const Setup& setup, Stepper& stepper, std::vector<double>& totals) {
     const ProjectionSettings& given = setup.projection_of(*wired.setup);
-    const std::vector<double> sizes = sums_by_target(wired, SumByTarget::Of::size_of_weight, stepper);
+    const std::vector<double> sizes = sums_by_target(wired, SumByTarget::Of::size_of_weight, stepper, setup.run.ranks);
     const auto most_at_once = double(setup.populations[wired.setup->source].most_in_a_step);
     totals.resize(sizes.size());
     for (std::size_t target = 0; target < sizes.size(); ++target) {
@@ -65,7 +65,7 @@ Dynamics make_dynamics(const Wired& wired, const Setup& setup, Stepper& stepper)
 /// A warp takes a piece of up to 128 synapses in one go. Most rows are within three deviations of the mean length.
 void add_pieces(const Wired& wired, int pathway, std::vector<Piece>& pieces) {
     constexpr double most_pieces = 128;
-    const double mean_length = double(wired.count) / wired.sources;
+    const double mean_length = double(wired.own_count) / wired.sources;
     const auto count = std::int16_t(std::min(std::ceil((mean_length + 3 * std::sqrt(mean_length)) / 128), most_pieces));
     for (std::int16_t number = 0; number < count; ++number) {
         pieces.push_back({pathway, number, count});

@@ -61,7 +61,8 @@ Module module() {
             .starter = starter,
             .benchmark = benchmark(),
             .read = read_problem,
-            .work = "samples"};
+            .work = "samples",
+            .divided_by = "tiles of the map"};
 }
 
 } // namespace lockstep::radio

@@ -25,9 +25,11 @@ public:
     [[nodiscard]] Memory memory(Backend backend, const RunSettings& run) const override {
         const double cells = setup_.map ? double(setup_.map->cells()) : 0;
         const auto ground = double(setup_.arrays.bytes());
-        const double batch = std::min<double>(cells, most_tiles * tile_cells) * 5 * double(bytes_of(run.precision));
+        const double batch =
+            std::min<double>(cells / run.ranks.count, most_tiles * tile_cells) * 5 * double(bytes_of(run.precision));
         const double kept = run.frame_every ? cells * double(bytes_of(run.precision)) : 0;
-        return {ground + batch + 7 * kept, backend == Backend::cuda ? ground + batch : 0, 5 * kept};
+        return {ground + batch + (run.ranks.is_first() ? 7 * kept : 0), backend == Backend::cuda ? ground + batch : 0,
+                5 * kept};
     }
 
     void prepare(const RunSettings& run, Reading& reading) override {

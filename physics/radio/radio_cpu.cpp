@@ -26,7 +26,7 @@ Signal<Real> signal_from(const Network& network, std::span<const int> sites, Loc
 
 template <class Real>
 Work cover_tile(const Network& network, const Batch& batch, int number) {
-    const Tile tile = tile_of(batch.map, batch.first_tile + number);
+    const Tile tile = batch.tile(number);
     std::vector<int> sites;
     for (int site = 0; site < network.site_count; ++site) {
         if (tile.touches(batch.reaches[site])) {

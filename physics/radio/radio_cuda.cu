@@ -34,7 +34,7 @@ __global__ void __launch_bounds__(tile_cells, blocks_at_once<Real>)
     const int patch = threadIdx.x / warp_size;
     const int across = patch % (tile_side / patch_columns) * patch_columns + lane % patch_columns;
     const int down = patch / (tile_side / patch_columns) * patch_rows + lane / patch_columns;
-    const Tile tile = tile_of(batch.map, batch.first_tile + blockIdx.x);
+    const Tile tile = batch.tile(blockIdx.x);
     const int column = min(tile.column + across, batch.map.columns - 1);
     const int row = min(tile.row + down, batch.map.rows - 1);
     const bool is_on_map = column == tile.column + across && row == tile.row + down;

@@ -1,5 +1,6 @@
 #include "physics/radio/simulation.hpp"
 
+#include "engine/compute/collectives.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "physics/radio/analysis/map.hpp"
 #include "physics/radio/analysis/spots.hpp"
@@ -42,6 +43,14 @@ void warn_of_ranges(const Work& work, Sink& sink) {
     }
 }
 
+Work sum_over(const Ranks& ranks, const Work& own) {
+    Work sum;
+    for (const Work& work : all_gather(ranks, std::vector{own})) {
+        sum.add(work);
+    }
+    return sum;
+}
+
 class RadioSimulation final : public Simulation {
 public:
     RadioSimulation(const Setup& setup, const Execution& execution)
@@ -60,9 +69,11 @@ public:
                        [&](const Site& site) { return reach_of(site, *setup.map, network_.ground.is_geographic); });
         batch_ = {*setup.map,
                   array_of<CellWindow>(*stepper_, reaches),
+                  hand_of(execution.ranks),
                   0,
                   0,
-                  stepper_->allocate<std::byte>(bytes_in(std::min<std::int64_t>(tiles_, most_tiles))),
+                  stepper_->allocate<std::byte>(
+                      bytes_in(std::min<std::int64_t>(hand_of(execution.ranks).count_below(tiles_), most_tiles))),
                   stepper_->allocate<Work>(1)};
     }
 
@@ -72,22 +83,31 @@ public:
 
     void advance() override {
         const Stopwatch watch;
-        batch_.first_tile = done_;
-        batch_.tiles = int(std::min({std::max<std::int64_t>(pacer_.steps(), stepper_->least_tiles()), tiles_ - done_,
-                                     std::int64_t(most_tiles)}));
-        stepper_->upload(batch_.work, std::span<const Work>(&work_, 1));
-        stepper_->cover(network_, batch_);
-        work_ = download(*stepper_, batch_.work, 1)[0];
+        const Ranks& ranks = execution_.ranks;
+        const std::int64_t wanted = std::max(pacer_.steps(), greatest_of(ranks, stepper_->least_tiles()));
+        const std::int64_t each = std::min<std::int64_t>(wanted, most_tiles);
+        const std::int64_t end = std::min(done_ + each * ranks.count, tiles_);
+        batch_.first_place = batch_.hand.count_below(done_);
+        batch_.tiles = int(batch_.hand.count_below(end) - batch_.first_place);
+        const Work none;
+        stepper_->upload(batch_.work, std::span(&none, 1));
+        if (batch_.tiles > 0) {
+            stepper_->cover(network_, batch_);
+        }
         const HostView<std::byte> signals =
             stepper_->view(static_cast<const std::byte*>(batch_.signals), bytes_in(batch_.tiles));
-        record_->add(done_, batch_.tiles, signals.get());
-        done_ += batch_.tiles;
-        pacer_.record(batch_.tiles, watch.seconds());
+        record_->add(done_, end, signals.get());
+        work_.add(sum_over(ranks, download(*stepper_, batch_.work, 1)[0]));
+        done_ = end;
+        pacer_.record(each, largest_of(ranks, watch.seconds()));
     }
 
     void publish(Sink& /*sink*/) override {}
 
     void finish(Sink& sink) override {
+        if (!execution_.ranks.is_first()) {
+            return;
+        }
         Work all = work_;
         if (record_) {
             sink.result("map.paths", double(work_.all_paths()));
@@ -111,8 +131,8 @@ public:
             archive.number(fmt::format("work/paths/{}", type), work_.paths[type]);
             archive.number(fmt::format("work/out_of_range/{}", type), work_.out_of_range[type]);
         }
-        if (record_) {
-            record_->state(archive);
+        if (Archive* whole = archive.on_first_rank(); record_ && whole != nullptr) {
+            record_->state(*whole);
         }
     }
 

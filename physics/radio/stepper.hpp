@@ -28,14 +28,19 @@ inline std::int64_t tiles_in(const Lattice& map) {
     return std::int64_t(maths::parts_to_cover(map.columns, tile_side)) * maths::parts_to_cover(map.rows, tile_side);
 }
 
-/// Some tiles of a map, with arrays of the back end.
+/// Some tiles of a map, with arrays of the back end. Tiles are dealt to the ranks, so that each has some from all over.
 struct Batch {
     Lattice map;
     const CellWindow* reaches; ///< for each site, cells that hold all within its radius
-    std::int64_t first_tile;
+    Hand hand;
+    std::int64_t first_place; ///< in the hand
     int tiles;
     void* signals; ///< a `Signal` in the run's precision for each cell of each tile
     Work* work;    ///< which is added to
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Tile tile(int number) const {
+        return tile_of(map, hand.item_at(first_place + number));
+    }
 };
 
 /// A back end's traversal of a map. A GPU returns before it has done the work.

@@ -1,6 +1,7 @@
 #include "physics/beams/analysis/frames.hpp"
 
 #include "engine/compute/reals.hpp"
+#include "physics/beams/sharing.hpp"
 
 namespace lockstep::beams {
 namespace {
@@ -10,16 +11,17 @@ std::array<std::vector<double>, axis::count> shown_particles(const Machine& mach
                                                              const Setup& setup) {
     std::array<std::vector<double>, axis::count> values;
     const std::int64_t shown = shown_per_bunch(setup);
-    const int together = 4 * shown >= machine.stride ? machine.bunches : 1; // bunches in one copy
+    const int together = 4 * shown >= machine.stride ? machine.own_bunches : 1; // bunches in one copy
     for (int coordinate = 0; coordinate < axis::count; ++coordinate) {
-        for (int bunch = 0; bunch < machine.bunches; bunch += together) {
+        for (int bunch = 0; bunch < machine.own_bunches; bunch += together) {
             const auto copied = download_reals(stepper, setup.run.precision, machine.coordinates,
-                                               (std::size_t(coordinate) * machine.bunches + bunch) * machine.stride,
+                                               (std::size_t(coordinate) * machine.own_bunches + bunch) * machine.stride,
                                                (together - 1) * machine.stride + shown);
             for (int next = 0; next < together; ++next) {
                 std::copy_n(&copied[next * machine.stride], shown, std::back_inserter(values[coordinate]));
             }
         }
+        values[coordinate] = by_bunches(setup.run.ranks, machine.bunches, shown).gather<double>(values[coordinate]);
     }
     const RingSettings& ring = setup.settings.ring;
     for (std::size_t point = 0; point < values[0].size(); ++point) {

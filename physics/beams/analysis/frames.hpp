@@ -12,6 +12,7 @@ inline std::int64_t shown_per_bunch(const Setup& setup) {
 }
 
 /// The first particles of each bunch. One that is lost stands at the origin, and its values are NaN.
+/// All ranks call it, and the first gets the particles.
 Frame frame_of(const Machine& machine, const Stepper& stepper, const Setup& setup, std::int64_t turn);
 
 } // namespace lockstep::beams

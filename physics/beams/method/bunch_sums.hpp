@@ -29,19 +29,29 @@ LOCKSTEP_HOST_DEVICE double total_deposit(const Bunch& bunch, int kind) {
     return bunch.charge * (kind == 0 ? 1 : bunch.mean[2 * (kind - 1)]);
 }
 
+LOCKSTEP_HOST_DEVICE void pick_up(const Machine& machine, int index, const Bunch& bunch) {
+    machine.pickup(0, index) = {bunch.charge, {bunch.mean[axis::x], bunch.mean[axis::y], bunch.mean[axis::tau]}};
+    if (const std::int64_t slot = machine.clock->sample_slot; slot >= 0) {
+        machine.sampled_bunches[slot * machine.bunches + index] = bunch;
+    }
+}
+
+/// Once the bunches of the other ranks have come.
+template <class Crew>
+LOCKSTEP_HOST_DEVICE void pick_up_all(const Crew& crew, const Machine& machine) {
+    crew.each(machine.bunches, [&](int index) { pick_up(machine, index, machine.latest[index]); });
+}
+
 LOCKSTEP_HOST_DEVICE void take_stock(const Machine& machine, int index) {
     BunchPlan& plan = machine.plans[index];
     const double* sums = machine.bunch_moments + std::int64_t(index) * moment::count;
     const Bunch bunch = bunch_from(sums, plan, machine.latest[index], machine.is_point());
     machine.latest[index] = bunch;
-    machine.pickup(0, index) = {bunch.charge, {bunch.mean[axis::x], bunch.mean[axis::y], bunch.mean[axis::tau]}};
+    pick_up(machine, index, bunch);
     plan.kick_centre = machine.is_point() ? bunch.mean[axis::tau] : plan.deposit_centre;
     plan.amplitude = {maths::sqrt(sums[moment::greatest]), maths::sqrt(sums[moment::greatest + 1])};
     for (int kind = 0; kind < deposits && machine.is_point(); ++kind) {
         machine.deposit[machine.deposit_at(index, kind)] = total_deposit(bunch, kind);
-    }
-    if (const std::int64_t slot = machine.clock->sample_slot; slot >= 0) {
-        machine.sampled_bunches[slot * machine.bunches + index] = bunch;
     }
 }
 
@@ -78,7 +88,7 @@ LOCKSTEP_HOST_DEVICE void find_sources(const Crew& crew, const Machine& machine,
 template <class Real, class Crew>
 LOCKSTEP_HOST_DEVICE void sum_up_bunch(const Crew& crew, const Machine& machine, int bunch) {
     const BunchPlan& plan = machine.plans[bunch];
-    const auto* tiles = static_cast<const Moments<Real>*>(machine.tile_moments) + std::int64_t(bunch) * machine.tiles;
+    const auto* tiles = machine.moments_of_tiles<Real>(bunch);
     crew.combine_each(
         moment::count, [&](int) { return machine.tiles; },
         [&](int index, int tile) { return double(tiles[tile][index]); },

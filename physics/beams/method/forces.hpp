@@ -171,7 +171,7 @@ LOCKSTEP_HOST_DEVICE void set_forces(const Crew& crew, const Machine& machine, i
         plan_origin(machine, bunch, 0);
         plan_origin(machine, bunch, 1);
         plan_grid_and_feedback(machine, bunch);
-        if (bunch == 0) {
+        if (bunch == machine.first_own) {
             end_turn(*machine.clock);
         }
     };

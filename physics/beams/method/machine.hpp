@@ -152,6 +152,8 @@ struct Machine {
     std::int64_t stride = 0;    ///< from one bunch to the next
     std::int64_t sample_every = 1;
     int bunches = 0;
+    int first_own = 0; ///< of the bunches whose particles, deposits, forces and plans this rank has
+    int own_bunches = 0;
     int buckets = 0;
     int nodes = 1;
     int row = 8;   ///< the length of an array over the nodes: a multiple of 8, with zeros after the last
@@ -176,7 +178,7 @@ struct Machine {
     const Complex* gap_sums = nullptr;     ///< of exp(s t) over the empty buckets until then, by [bunch][cavity]
     const Feedback* feedback = nullptr;
 
-    void* coordinates = nullptr; ///< by [axis][bunch][particle]
+    void* coordinates = nullptr; ///< by [axis][own bunch][particle]
     void* forces = nullptr;      ///< by [bunch][component][node]
     void* tile_moments = nullptr;
     std::int64_t* fixed_deposit = nullptr; ///< by [bunch][deposit][node], as is the next
@@ -207,7 +209,12 @@ struct Machine {
 
     template <class Real>
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Real* coordinate(int index, int bunch) const {
-        return static_cast<Real*>(coordinates) + (std::int64_t(index) * bunches + bunch) * stride;
+        return static_cast<Real*>(coordinates) + (std::int64_t(index) * own_bunches + bunch - first_own) * stride;
+    }
+
+    template <class Real>
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Moments<Real>* moments_of_tiles(int bunch) const {
+        return static_cast<Moments<Real>*>(tile_moments) + std::int64_t(bunch - first_own) * tiles;
     }
 
     template <class Real>
@@ -218,6 +225,7 @@ struct Machine {
     [[nodiscard]] LOCKSTEP_HOST_DEVICE std::int64_t deposit_at(int bunch, int kind) const {
         return (std::int64_t(bunch) * deposits + kind) * row;
     }
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_divided() const { return own_bunches < bunches; }
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_point() const { return particles == 1; }
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_deposited(int kind) const {
         return !is_point() && (kind == 0 || acts[kind]);

@@ -277,7 +277,7 @@ struct BunchArrays {
     std::int64_t step; ///< from one coordinate to the next
 
     LOCKSTEP_HOST_DEVICE BunchArrays(const Machine& machine, int bunch)
-        : first(machine.coordinate<Real>(0, bunch)), step(machine.bunches * machine.stride) {}
+        : first(machine.coordinate<Real>(0, bunch)), step(machine.own_bunches * machine.stride) {}
 
     LOCKSTEP_HOST_DEVICE Particle<Real> operator[](std::int64_t index) const {
         const Real* at = first + index;

@@ -125,6 +125,11 @@ void prepare_setup(Setup& setup, Reading& reading) {
     if (!reading.has_errors()) {
         prepare_grid(setup, reading);
         setup.wakes = wakes_of(setup, reading);
+        if (setup.run.ranks.count > setup.bunches()) {
+            reading.warn("model.beam.fill",
+                         fmt::format("a bunch is not divided, so {} of the {} ranks add no speed",
+                                     setup.run.ranks.count - setup.bunches(), setup.run.ranks.count));
+        }
     }
 }
 

@@ -78,14 +78,14 @@ LOCKSTEP_HOST_DEVICE Lane started(std::int64_t record, const Work& work, Feature
 /// Starts the queue's next trajectory that has no record yet. Returns whether there was one.
 template <class Real>
 LOCKSTEP_HOST_DEVICE bool refill(Lane& lane, const Work& work, Features features) {
-    std::int64_t record = 0;
+    std::int64_t place = 0;
     do {
-        record = fetch_add(work.counters->next, 1);
-    } while (record < work.queue_end && work.records[record].fate() != Fate::open);
-    if (record < work.queue_end) {
-        lane = started<Real>(record, work, features);
+        place = fetch_add(work.counters->next, 1);
+    } while (place < work.queue_end && work.records[place].fate() != Fate::open);
+    if (place < work.queue_end) {
+        lane = started<Real>(work.hand.item_at(place), work, features);
     }
-    return record < work.queue_end;
+    return place < work.queue_end;
 }
 
 /// The phase that the lane has gained since its last mark, over which the mean voltage is taken.
@@ -194,7 +194,7 @@ LOCKSTEP_HOST_DEVICE Fate end_block(Lane& lane, const Block<Real>& block, const 
     const Fate fate = judge(lane, block, motion, work, features);
     if (fate != Fate::open) {
         // One that is drawn beyond the stop ends with its first step.
-        work.records[lane.record] =
+        work.records[work.hand.place_of(lane.record)] =
             Record::of(fate, features.levels ? lane.step : maths::max<std::int64_t>(lane.step, 1));
     }
     return fate;

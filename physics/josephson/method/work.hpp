@@ -2,6 +2,7 @@
 
 #include "engine/compute/bytecode.hpp"
 #include "engine/compute/random_value.hpp"
+#include "engine/compute/ranks.hpp"
 #include "physics/josephson/method/limits.hpp"
 
 /// What the kernels are given, as plain structs. All is in normalised units, and times are counted in steps.
@@ -123,7 +124,7 @@ struct Record {
 enum WalkerReading : std::uint8_t { walker_phase, walker_velocity, walker_clock, walker_readings };
 
 struct Counters {
-    std::int64_t next = 0;     ///< record that the queue hands out
+    std::int64_t next = 0;     ///< place in the hand that the queue hands out
     std::int64_t live = 0;     ///< lanes that are under way
     std::int64_t steps = 0;    ///< useful ones
     std::int64_t diverged = 0; ///< trajectories
@@ -137,6 +138,7 @@ struct Work {
     Features features{};
     PhiloxKey key{};
     int stage = 0;
+    Hand hand{}; ///< of the trajectories. Only these have records and readings here
     std::int64_t queue_end = 0;
 
     int blocks = 0;
@@ -160,7 +162,7 @@ struct Work {
     [[nodiscard]] LOCKSTEP_HOST_DEVICE int slots() const { return maths::max(waiting, refilling); }
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE double* readings_of(const Lane& lane) const {
-        return readings + lane.record * readings_per_record;
+        return readings + hand.place_of(lane.record) * readings_per_record;
     }
 };
 

@@ -1,5 +1,6 @@
 #include "engine/compute/reals.hpp"
 #include "physics/neurons/analysis/statistics.hpp"
+#include "physics/neurons/sharing.hpp"
 
 #include <numeric>
 
@@ -15,6 +16,50 @@ void add_each(Moments& moments, const std::vector<std::int64_t>& counts) {
     for (const std::int64_t count : counts) {
         moments.add(double(count));
     }
+}
+
+struct PathwaySums {
+    double mean_weight = 0;
+    double squared_deviations = 0; ///< which lose no digits if the centre was near the mean
+    double delay_steps = 0;
+};
+
+/// In fixed point, so that they do not depend on which rank has which synapse.
+PathwaySums sums_about(double centre, const Wired& wired, Stepper& stepper, const Ranks& ranks) {
+    const double scale = std::ldexp(1.0, -std::ilogb(std::max(wired.largest_weight, 1e-30)) - 3);
+    const Temporary<SynapseSums> own(stepper, 1);
+    stepper.run(SumStretches{wired.rows, wired.own_count, centre, scale, own.get()},
+                maths::parts_to_cover<std::int64_t>(wired.own_count, SumStretches::stretch));
+    SynapseSums all;
+    for (const SynapseSums& sums : all_gather(ranks, own.values())) {
+        sums.add_to(all);
+    }
+    const double sum = all.deviations.value() / scale;
+    const double offset = sum / double(wired.count);
+    return {centre + offset, std::max(0.0, all.squares.value() / (scale * scale) - offset * sum), double(all.delays)};
+}
+
+struct OwnSynapses {
+    std::vector<std::int32_t> sources;
+    std::vector<std::int32_t> targets;
+    std::vector<double> delays;
+};
+
+OwnSynapses own_synapses(const Wired& wired, const Stepper& stepper, double step) {
+    Pathway copy = wired.rows.pathway;
+    const auto starts = download(stepper, copy.row_starts, wired.sources + 1);
+    const auto words = download(stepper, copy.words, wired.own_count);
+    auto wide_delays = download(stepper, copy.delays, copy.delays != nullptr ? wired.own_count : 0);
+    copy.delays = wide_delays.empty() ? nullptr : wide_delays.data();
+    OwnSynapses own;
+    for (std::int32_t source = 0; source < wired.sources; ++source) {
+        for (std::int64_t index = starts[source]; index < starts[source + 1]; ++index) {
+            own.sources.push_back(source);
+            own.targets.push_back(std::int32_t(copy.target_in(words[index])));
+            own.delays.push_back(copy.delay_of(index, words[index]) * step);
+        }
+    }
+    return own;
 }
 
 } // namespace
@@ -33,19 +78,17 @@ std::int64_t ProjectionView::count() const {
                            [](std::int64_t sum, const Wired* wired) { return sum + wired->count; });
 }
 
-ProjectionView::Sums ProjectionView::sums() const {
+ProjectionView::Sums ProjectionView::sums(bool with_spread) const {
     Sums total;
     for (const Wired* wired : pathways_) {
-        const auto stretches = maths::parts_to_cover<std::int64_t>(wired->count, SumStretches::stretch);
-        const Temporary<SynapseSums> of_stretches(stepper_, stretches);
-        stepper_.run(SumStretches{wired->rows, wired->count, of_stretches.get()}, stretches);
-        std::int64_t left = wired->count;
-        for (const SynapseSums& sums : of_stretches.values()) {
-            total.weights.add(sums.mean_weight, double(std::min<std::int64_t>(left, SumStretches::stretch)),
-                              sums.squared_deviations);
-            total.delay_steps += double(sums.delays);
-            left -= SumStretches::stretch;
+        const Pathway& pathway = wired->rows.pathway;
+        const auto about = [&](double centre) { return sums_about(centre, *wired, stepper_, setup_.run.ranks); };
+        PathwaySums found = about(pathway.weights == nullptr ? pathway.weight : 0);
+        if (with_spread && pathway.weights != nullptr) {
+            found = about(found.mean_weight);
         }
+        total.weights.add(found.mean_weight, double(wired->count), found.squared_deviations);
+        total.delay_steps += found.delay_steps;
     }
     return total;
 }
@@ -53,12 +96,9 @@ ProjectionView::Sums ProjectionView::sums() const {
 std::vector<std::int64_t> ProjectionView::outdegrees() const {
     std::vector<std::int64_t> degrees(setup_.settings.population(named_.value.from).size);
     for (const Wired* wired : pathways_) {
-        const HostView<std::int64_t> starts = stepper_.view(wired->rows.pathway.row_starts, degrees.size() + 1);
-        for (std::ptrdiff_t source = 0; source < wired->sources; ++source) {
-            degrees[source] += starts[source + 1] - starts[source];
-        }
+        add_to(degrees, own_row_lengths(*wired, stepper_));
     }
-    return degrees;
+    return combine(setup_.run.ranks, std::move(degrees));
 }
 
 std::vector<std::int64_t> ProjectionView::indegrees(int place) const {
@@ -76,7 +116,7 @@ Curve ProjectionView::weight_by_target() const {
     std::vector<double> weights(degrees.size());
     for (const Wired* wired : pathways_) {
         if (wired->setup->place == 0) {
-            add_to(weights, sums_by_target(*wired, SumByTarget::Of::weight, stepper_));
+            add_to(weights, sums_by_target(*wired, SumByTarget::Of::weight, stepper_, setup_.run.ranks));
         }
     }
     std::transform(
@@ -92,20 +132,17 @@ std::vector<Values> ProjectionView::synapse_table() const {
     std::vector<double> delays;
     std::vector<std::int32_t> places;
     for (const Wired* wired : pathways_) {
-        Pathway copy = wired->rows.pathway;
-        const auto starts = download(stepper_, copy.row_starts, wired->sources + 1);
-        const auto words = download(stepper_, copy.words, wired->count);
-        auto wide_delays = download(stepper_, copy.delays, copy.delays != nullptr ? wired->count : 0);
-        copy.delays = wide_delays.empty() ? nullptr : wide_delays.data();
-        for (std::int32_t source = 0; source < wired->sources; ++source) {
-            for (std::int64_t index = starts[source]; index < starts[source + 1]; ++index) {
-                sources.push_back(source);
-                targets.push_back(std::int32_t(copy.target_in(words[index])));
-                delays.push_back(copy.delay_of(index, words[index]) * setup_.step);
-            }
-        }
-        const auto own_weights = download_reals(stepper_, setup_.run.precision, copy.weights, 0, wired->count);
-        weights.insert(weights.end(), own_weights.begin(), own_weights.end());
+        const Division division = by_synapses(*wired, stepper_, setup_.run.ranks);
+        const auto append = [&]<class T>(std::vector<T>& column, const std::vector<T>& own) {
+            const std::vector<T> whole = division.gather<T>(own);
+            column.insert(column.end(), whole.begin(), whole.end());
+        };
+        const OwnSynapses own = own_synapses(*wired, stepper_, setup_.step);
+        append(sources, own.sources);
+        append(targets, own.targets);
+        append(delays, own.delays);
+        append(weights,
+               download_reals(stepper_, setup_.run.precision, wired->rows.pathway.weights, 0, wired->own_count));
         places.resize(sources.size(), wired->setup->place);
     }
     std::vector<Values> columns(named_.value.to.populations.size() > 1 ? 5 : 4);
@@ -119,7 +156,7 @@ std::vector<Values> ProjectionView::synapse_table() const {
 
 void ProjectionView::report(Sink& sink) const {
     const std::string prefix = "projections." + named_.name + ".";
-    const Sums total = sums();
+    const Sums total = sums(true);
     Moments indegree;
     Moments outdegree;
     for (std::size_t place = 0; place < named_.value.to.populations.size(); ++place) {

@@ -27,13 +27,13 @@ Curve by_neuron(std::vector<double> values);
 std::int64_t report_population(const std::string& name, std::span<const Tally> tallies, const Setup& setup, Step now,
                                Sink& sink);
 
-/// A projection on the back end. Its plastic weights must have been caught up.
+/// A projection on the back end. Its plastic weights must have been caught up. All ranks ask it together.
 class ProjectionView {
 public:
     ProjectionView(int projection, const Setup& setup, const Assembly& assembly, Stepper& stepper);
 
     [[nodiscard]] std::int64_t count() const;
-    [[nodiscard]] double mean_weight() const { return sums().weights.mean(); }
+    [[nodiscard]] double mean_weight() const { return sums(false).weights.mean(); }
 
     /// The synapses of each source.
     [[nodiscard]] std::vector<std::int64_t> outdegrees() const;
@@ -46,7 +46,7 @@ private:
         double delay_steps = 0;
     };
 
-    [[nodiscard]] Sums sums() const;
+    [[nodiscard]] Sums sums(bool with_spread) const;
     [[nodiscard]] std::vector<std::int64_t> indegrees(int place) const;
     [[nodiscard]] Curve weight_by_target() const;
     [[nodiscard]] std::vector<Values> synapse_table() const;

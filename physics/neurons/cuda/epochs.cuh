@@ -10,7 +10,7 @@ namespace lockstep::neurons {
 
 inline constexpr int lanes_per_warp = 32;
 
-/// What the threads tell one another, and the host. It is zero at the launch.
+/// What the threads tell one another, and the host. It is zero at a launch that advances.
 struct Bulletin {
     std::int64_t spikes;
     std::uint64_t inverted_fault; ///< so that the first is the greatest
@@ -25,6 +25,10 @@ struct Launch {
     Spike* log;
     Bulletin* bulletin;
     bool stages_tables;
+
+    // A divided network has a launch for each half of an epoch. For the second, the host fills the log.
+    bool advances = true;
+    bool delivers = true;
 };
 
 struct DeviceOutbox {
@@ -138,7 +142,7 @@ __device__ __forceinline__ void advance_tiles(const Network& network, const Batc
     for (int tile = warp.number; tile < network.tiles; tile += warp.count) {
         const Population& population = network.population_at(&Population::first_tile, tile);
         const int neuron = (tile - population.first_tile) * lanes_per_warp + warp.lane;
-        if (neuron < population.size) {
+        if (population.own.holds(neuron)) {
             advance_block(Block<Real, 1, Repertoire>{{}, network, population, neuron}, batch, epoch, outbox);
         }
     }
@@ -154,11 +158,14 @@ __device__ __forceinline__ void run_epochs(const Launch& launch) {
     Step last = batch.first - 1;
     for (bool goes_on = true; goes_on;) {
         const Epoch epoch{last + 1, maths::min(batch.last, last + network.epoch)};
-        advance_tiles<Real, Repertoire>(network, batch, epoch, {launch.log, launch.bulletin});
+        if (launch.advances) {
+            advance_tiles<Real, Repertoire>(network, batch, epoch, {launch.log, launch.bulletin});
+        }
         barrier.wait();
         const std::int64_t logged = launch.bulletin->spikes;
         const bool must_stop = (launch.bulletin->inverted_fault | launch.bulletin->history_is_full) != 0;
-        deliver_spikes<Real, Repertoire>(network, launch.log + delivered, logged - delivered, epoch, batch.caught_up);
+        deliver_spikes<Real, Repertoire>(network, launch.log + delivered, launch.delivers ? logged - delivered : 0,
+                                         epoch, batch.caught_up);
         delivered = logged;
         last = epoch.last;
         goes_on = last < batch.last && logged <= batch.most_spikes && !must_stop;

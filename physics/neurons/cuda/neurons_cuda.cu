@@ -40,7 +40,7 @@ public:
         const bool stages_tables = network.block_bytes <= most_staged_bytes;
         const bool is_plain = network.features == 0 && stages_tables;
         kernel_ = precision_ == Precision::float32 ? kernel_for<float>(is_plain) : kernel_for<double>(is_plain);
-        shape_ = {blocks_for(network, workload), unsigned(is_plain ? plain_threads : full_threads),
+        shape_ = {blocks_for(workload), unsigned(is_plain ? plain_threads : full_threads),
                   std::size_t(stages_tables ? network.block_bytes : 0)};
         log_ = backend_.allocate<Spike>(workload.most_spikes);
         bulletin_ = backend_.allocate<Bulletin>(1);
@@ -57,11 +57,39 @@ public:
     }
 
     BatchResult advance(const Network& network, const Batch& batch) override {
-        const Bulletin blank{};
-        backend_.upload(bulletin_, std::span(&blank, 1));
-        backend_.launch_team(kernel_, shape_, Launch{network, batch, log_, bulletin_, shape_.shared_bytes > 0});
+        launch(network, batch, {}, true, true);
         const Bulletin bulletin = backend_.view(bulletin_, 1)[0];
         backend_.sort(&log_->bits, bulletin.spikes, 0, 32 + int(std::bit_width(unsigned(batch.last))));
+        return result_of(bulletin);
+    }
+
+    BatchResult advance_own(const Network& network, const Batch& epoch) override {
+        launch(network, epoch, {}, true, false);
+        return result_of(backend_.view(bulletin_, 1)[0]);
+    }
+
+    void deliver(const Network& network, const Batch& epoch, std::span<const Spike> spikes) override {
+        if (spikes.empty()) {
+            return;
+        }
+        const std::int64_t count = std::ssize(spikes);
+        backend_.upload(log_, spikes);
+        if ((network.features & feature::dynamic_synapses) != 0) {
+            precision_ == Precision::float32
+                ? backend_.for_each_job(count, RememberArrivals<float>{network, log_, count})
+                : backend_.for_each_job(count, RememberArrivals<double>{network, log_, count});
+        }
+        launch(network, epoch, {.spikes = count}, false, true);
+    }
+
+private:
+    void launch(const Network& network, const Batch& batch, const Bulletin& at_start, bool advances, bool delivers) {
+        backend_.upload(bulletin_, std::span(&at_start, 1));
+        backend_.launch_team(kernel_, shape_,
+                             Launch{network, batch, log_, bulletin_, shape_.shared_bytes > 0, advances, delivers});
+    }
+
+    BatchResult result_of(const Bulletin& bulletin) {
         spikes_ = backend_.view(log_, bulletin.spikes);
         return {bulletin.last,
                 {spikes_.get(), std::size_t(bulletin.spikes)},
@@ -69,10 +97,9 @@ public:
                 bulletin.history_is_full != 0};
     }
 
-private:
     /// One block needs no barrier across the chip, which costs more than a small network's step.
-    [[nodiscard]] unsigned blocks_for(const Network& network, const Workload& workload) const {
-        const double wanted = std::max(network.tiles / 4.0, workload.synapses / 20'000);
+    [[nodiscard]] unsigned blocks_for(const Workload& workload) const {
+        const double wanted = std::max(workload.tiles / 4.0, workload.synapses / 20'000);
         return wanted <= 4 ? 1 : unsigned(std::min(wanted, double(backend_.multiprocessors())));
     }
 

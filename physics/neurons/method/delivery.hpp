@@ -56,6 +56,31 @@ LOCKSTEP_HOST_DEVICE void transmit_dynamic(const Pathway& pathway, const Dynamic
     }
 }
 
+/// For each spike of an epoch, with those of a neuron together: enters those of other ranks in the histories of
+/// sources.
+template <class Real>
+struct RememberArrivals {
+    Network network;
+    const Spike* spikes;
+    std::int64_t count;
+
+    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t first) const {
+        const int number = spikes[first].neuron();
+        const Population& source = network.population_at(&Population::first, number);
+        if (!spikes[first].opens_epoch() || source.own.holds(number - source.first)) {
+            return;
+        }
+        for (std::int64_t next = first; next < count && spikes[next].neuron() == number; ++next) {
+            for (int index = source.memories.first; index < source.memories.end(); ++index) {
+                if (const SpikeMemory memory = network.memories[index]; !memory.is_post) {
+                    remember_pre_spike<Real>(network.dynamics[memory.dynamics], number - source.first,
+                                             spikes[next].step());
+                }
+            }
+        }
+    }
+};
+
 /// Brings a synapse up to `now`, for the spikes of its target that arrived since its source last fired.
 template <class Real>
 LOCKSTEP_HOST_DEVICE void catch_up(const Pathway& pathway, const Dynamics& dynamics, std::int64_t index,

@@ -23,6 +23,7 @@ struct Part {
     int count = 0;
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE int end() const { return first + count; }
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool holds(int entry) const { return entry >= first && entry < end(); }
 };
 
 enum class Model : std::uint8_t { lif, adex, izhikevich, hodgkin_huxley, custom, spike_source, poisson_source };
@@ -124,6 +125,7 @@ struct Population {
     bool rate_is_common = false; ///< to all neurons of a `poisson_source`
     int first = 0;               ///< the number of its first neuron in the network
     int size = 0;
+    Part own;           ///< the neurons that this rank advances, and whose synapses it has
     int stride = 0;     ///< between the rows of its state and its rings; a multiple of 32
     int first_tile = 0; ///< counting the tiles of 32 neurons of all populations
     int substeps = 1;

@@ -50,6 +50,15 @@ void warn_of_single_precision(const Setup& setup, Reading& reading) {
 
 } // namespace
 
+Part neurons_of(int rank, int ranks, int population, int size) {
+    constexpr int grain = 32; // a warp's neurons
+    const std::int64_t grains = maths::parts_to_cover(size, grain);
+    const auto edge = [&](int place) {
+        return int(std::min<std::int64_t>(size, (grains * place + population % ranks) / ranks * grain));
+    };
+    return {edge(rank), edge(rank + 1) - edge(rank)};
+}
+
 void OffGrid::check(const std::string& path, double duration) {
     const bool is_known = std::any_of(found_.begin(), found_.end(), [&](const auto& one) { return one.first == path; });
     if (!is_known && std::abs(duration / step_ - rounded_steps(duration, step_)) > 1e-4) {
@@ -88,6 +97,7 @@ void prepare_setup(Setup& setup, Reading& reading) {
     int first_tile = 0;
     for (std::size_t place = 0; place < setup.settings.populations.size(); ++place) {
         Population& population = setup.populations.emplace_back(prepare_population(int(place), preparation)).population;
+        population.own = neurons_of(setup.run.ranks.own, setup.run.ranks.count, int(place), population.size);
         population.stride = maths::parts_to_cover(population.size, 32) * 32;
         population.first = std::exchange(first, first + population.size);
         population.first_tile = std::exchange(first_tile, first_tile + population.stride / 32);

@@ -100,6 +100,10 @@ inline int bits_for(std::int64_t neurons) {
     return int(std::bit_width(std::uint64_t(neurons - 1)));
 }
 
+/// The neurons of a population that a rank advances. Ranges rise with the rank, and small populations go to different
+/// ranks.
+Part neurons_of(int rank, int ranks, int population, int size);
+
 /// The weights that a projection may have.
 Range weight_range(const ProjectionSettings& projection);
 

@@ -72,6 +72,7 @@ struct Bytes {
     double fixed = 0;
     double while_wiring = 0;
     double on_host = 0;
+    double other_weights = 0; ///< plastic ones, which other ranks hold
 };
 
 void add_population(const PopulationSettings& population, double real, Bytes& bytes) {
@@ -97,15 +98,18 @@ void add_pathway(const Settings& settings, const PathwaySetup& pathway, const Ru
     const auto targets = double(settings.population(pathway.target).size);
     const bool is_listed = given.rule.type == Rule::Type::list || given.rule.edges;
     const bool has_weights = is_listed || (given.weight && !given.weight->is_constant());
+    const double own = synapses / run.ranks.count;
+    bytes.other_weights += given.stdp ? (synapses - own) * real : 0;
     bytes.fixed +=
-        synapses * (sizeof(std::uint32_t) + (has_weights && !given.stdp ? real : 0)) + sources * sizeof(std::int64_t);
-    bytes.state += given.stdp         ? (synapses + (sources + targets) * history) * real
+        own * (sizeof(std::uint32_t) + (has_weights && !given.stdp ? real : 0)) + sources * sizeof(std::int64_t);
+    bytes.state += given.stdp         ? (own + (sources + targets) * history) * real
                    : given.short_term ? sources * history * real
                                       : 0;
-    bytes.on_host +=
-        synapses * ((is_listed ? 40 : 0) + (given.stdp && run.keeps_tables ? 24 : 0)) + targets * sizeof(std::int64_t);
+    bytes.on_host += (is_listed ? 40 * synapses : 0) +
+                     (given.stdp && run.keeps_tables ? 24 * (own + (run.ranks.is_first() ? synapses : 0)) : 0) +
+                     targets * sizeof(std::int64_t);
     if (is_listed || given.rule.type == Rule::Type::fixed_indegree || given.rule.goes_by_distance()) {
-        bytes.while_wiring = std::max(bytes.while_wiring, 2 * synapses * sizeof(std::uint64_t));
+        bytes.while_wiring = std::max(bytes.while_wiring, 2 * own * sizeof(std::uint64_t));
     }
 }
 
@@ -174,8 +178,9 @@ Memory memory_needed(const Settings& settings, Backend backend, const RunSetting
         bytes.state += site.second < 0 ? 0 : count * real * double(settings.population(site.first).size + 31);
     }
     const double stepping = bytes.state + bytes.fixed + bytes.while_wiring;
-    const double host = bytes.on_host + bytes.state;
-    return backend == Backend::cpu ? Memory{host + stepping, 0, bytes.state} : Memory{host, stepping, bytes.state};
+    const double checkpoint = bytes.state + bytes.other_weights;
+    const double host = bytes.on_host + (run.ranks.is_first() ? checkpoint : bytes.state);
+    return backend == Backend::cpu ? Memory{host + stepping, 0, checkpoint} : Memory{host, stepping, checkpoint};
 }
 
 } // namespace lockstep::neurons

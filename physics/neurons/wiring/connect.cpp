@@ -8,7 +8,7 @@ namespace lockstep::neurons {
 namespace {
 
 using Lengths = std::vector<std::int64_t>;
-using Choice = FillRows::Choice;
+using Choice = RowChoice::Kind;
 
 /// The targets in their bins, on the host.
 struct Binned {
@@ -50,7 +50,7 @@ public:
           rule_(workshop.setup.projection_of(*wired.setup).rule), targets_{wired.targets,
                                                                            wired.setup->source == wired.setup->target &&
                                                                                !rule_.autapses},
-          key_(key_named("pairs")) {}
+          own_(workshop.setup.populations[wired.setup->target].population.own), key_(key_named("pairs")) {}
 
     void connect() {
         const Choice drawn = rule_.multapses ? Choice::with_repeats : Choice::different;
@@ -70,8 +70,7 @@ public:
         case Rule::Type::fixed_total_number:
             return fill_rows(rule_.multapses ? dealt_lengths() : lengths_of_different_pairs(), drawn);
         default:
-            wired_.count = std::int64_t(wired_.setup->list->pairs.size());
-            return take_sorted(Temporary(stepper_, wired_.setup->list->pairs).get());
+            return take_listed();
         }
     }
 
@@ -114,32 +113,48 @@ private:
     Lengths starts_of(const Lengths& lengths) {
         Lengths starts(lengths.size() + 1);
         std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
-        wired_.count = starts.back();
+        wired_.own_count = starts.back();
         return starts;
     }
 
-    void fill_rows(const Lengths& lengths, Choice choice, double chance = 0) {
-        pathway_.row_starts = array_of<std::int64_t>(stepper_, starts_of(lengths));
-        pathway_.words = stepper_.allocate<std::uint32_t>(wired_.count);
-        stepper_.run(FillRows{choice, targets_, chance, key_, pathway_}, wired_.sources);
+    Lengths own_lengths(const RowChoice& choice) {
+        const Temporary<std::int64_t> lengths(stepper_, wired_.sources);
+        stepper_.run(CountOwnTargets{choice, lengths.get()}, wired_.sources);
+        return lengths.values();
+    }
+
+    void fill_rows(const Lengths& lengths, Choice kind, double chance = 0) {
+        const Temporary whole_lengths(stepper_, lengths);
+        const RowChoice choice{kind, targets_, chance, key_, whole_lengths.get(), own_};
+        pathway_.row_starts =
+            array_of<std::int64_t>(stepper_, starts_of(own_.count == wired_.targets ? lengths : own_lengths(choice)));
+        pathway_.words = stepper_.allocate<std::uint32_t>(wired_.own_count);
+        stepper_.run(FillRows{choice, pathway_}, wired_.sources);
+    }
+
+    void take_listed() {
+        const std::vector<std::uint64_t> pairs = own_entries(wired_.setup->list->pairs, wired_, workshop_.setup);
+        wired_.own_count = std::ssize(pairs);
+        take_sorted(Temporary(stepper_, pairs).get());
     }
 
     void take_sorted(const std::uint64_t* pairs) {
         auto* row_starts = stepper_.allocate<std::int64_t>(wired_.sources + 1);
         pathway_.row_starts = row_starts;
-        pathway_.words = stepper_.allocate<std::uint32_t>(wired_.count);
-        stepper_.run(FindRows{pairs, wired_.count, pathway_.target_bits, row_starts}, wired_.sources + 1);
-        stepper_.run(TakeTargets{pairs, pathway_}, wired_.count);
+        pathway_.words = stepper_.allocate<std::uint32_t>(wired_.own_count);
+        stepper_.run(FindRows{pairs, wired_.own_count, pathway_.target_bits, row_starts}, wired_.sources + 1);
+        stepper_.run(TakeTargets{pairs, pathway_}, wired_.own_count);
     }
 
     /// The pairs are drawn in the order of their targets, which a sort by source alone then keeps.
     void draw_by_target() {
         const int bits = pathway_.target_bits;
-        wired_.count = rule_.count * wired_.targets;
-        const Temporary<std::uint64_t> pairs(stepper_, wired_.count);
+        wired_.own_count = rule_.count * own_.count;
+        const Temporary<std::uint64_t> pairs(stepper_, wired_.own_count);
         const Candidates sources{wired_.sources, targets_.skips_self};
-        stepper_.run(DrawSources{sources, rule_.count, rule_.multapses, key_, bits, pairs.get()}, wired_.targets);
-        stepper_.sort(pairs.get(), wired_.count, bits, bits + bits_for(wired_.sources));
+        stepper_.run(DrawSources{sources, rule_.count, rule_.multapses, key_, bits, own_.first, pairs.get()},
+                     own_.count);
+        stepper_.sort(pairs.get(), wired_.own_count, bits, bits + bits_for(wired_.sources));
         take_sorted(pairs.get());
     }
 
@@ -158,6 +173,7 @@ private:
                            targets.bins,
                            reach_of(rule_),
                            targets_.skips_self,
+                           own_,
                            program_on(stepper_, rule_.chance),
                            key_,
                            pathway_.target_bits,
@@ -169,11 +185,11 @@ private:
                       "hold it, as in min(1, ...)");
         }
         const Temporary row_starts(stepper_, starts_of(lengths.values()));
-        const Temporary<std::uint64_t> pairs(stepper_, wired_.count);
+        const Temporary<std::uint64_t> pairs(stepper_, wired_.own_count);
         job.row_starts = row_starts.get();
         job.pairs = pairs.get();
-        stepper_.run(job, wired_.count > 0 ? wired_.sources : 0);
-        stepper_.sort(pairs.get(), wired_.count, 0, pathway_.target_bits + bits_for(wired_.sources));
+        stepper_.run(job, wired_.own_count > 0 ? wired_.sources : 0);
+        stepper_.sort(pairs.get(), wired_.own_count, 0, pathway_.target_bits + bits_for(wired_.sources));
         take_sorted(pairs.get());
     }
 
@@ -183,6 +199,7 @@ private:
     Pathway& pathway_;
     const Rule& rule_;
     Candidates targets_;
+    Part own_;
     PhiloxKey key_;
 };
 

@@ -55,30 +55,35 @@ struct DealSources {
     }
 };
 
-/// For each source: its targets, whose number is known.
-struct FillRows {
-    enum class Choice : std::uint8_t { self, tosses, with_repeats, different };
+/// How the targets of a row are chosen, once its length is known.
+struct RowChoice {
+    enum class Kind : std::uint8_t { self, tosses, with_repeats, different };
 
-    Choice choice;
+    Kind kind;
     Candidates targets;
     double chance;
     PhiloxKey key;
-    Pathway pathway;
+    const std::int64_t* lengths;
+    Part own; ///< the targets of this rank. A draw rests on the ones before, so every rank draws the whole row
 
-    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t source) const {
+    template <class Keep>
+    LOCKSTEP_HOST_DEVICE void for_each_own_target(std::int64_t source, const Keep& keep) const {
         const auto row = std::uint32_t(source);
-        const std::int64_t length = pathway.row_starts[source + 1] - pathway.row_starts[source];
-        std::uint32_t* word = pathway.words + pathway.row_starts[source];
-        const auto take = [&](std::int64_t number) { *word++ = targets.neuron(number, source); };
-        if (length == 0) {
+        const std::int64_t length = lengths[source];
+        const auto take = [&](std::int64_t number) {
+            if (const std::uint32_t target = targets.neuron(number, source); own.holds(int(target))) {
+                keep(target);
+            }
+        };
+        if (length == 0 || own.count == 0) {
             return;
         }
-        switch (choice) {
-        case Choice::self:
+        switch (kind) {
+        case Kind::self:
             return take(source);
-        case Choice::tosses:
-            return choose_each(targets.count(), chance, {key, row, 0}, take);
-        case Choice::with_repeats:
+        case Kind::tosses:
+            return choose_each(maths::min(targets.count(), own.end()), chance, {key, row, 0}, take);
+        case Kind::with_repeats:
             return choose_with_repeats(targets.count(), length, {key, row, 0}, take);
         default:
             return choose_different(targets.count(), length, key, row, take);
@@ -86,17 +91,42 @@ struct FillRows {
     }
 };
 
-/// For each target: its sources, as keys of pairs.
+/// For each source: how many of its targets this rank has.
+struct CountOwnTargets {
+    RowChoice choice;
+    std::int64_t* lengths;
+
+    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t source) const {
+        std::int64_t length = 0;
+        choice.for_each_own_target(source, [&](std::uint32_t /*target*/) { ++length; });
+        lengths[source] = length;
+    }
+};
+
+/// For each source: those targets.
+struct FillRows {
+    RowChoice choice;
+    Pathway pathway;
+
+    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t source) const {
+        std::uint32_t* word = pathway.words + pathway.row_starts[source];
+        choice.for_each_own_target(source, [&](std::uint32_t target) { *word++ = target; });
+    }
+};
+
+/// For each target of this rank: its sources, as keys of pairs.
 struct DrawSources {
     Candidates sources;
     std::int64_t count;
     bool allows_repeats;
     PhiloxKey key;
     int target_bits;
+    int first_target;
     std::uint64_t* pairs;
 
-    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t target) const {
-        std::uint64_t* pair = pairs + target * count;
+    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t job) const {
+        const std::int64_t target = first_target + job;
+        std::uint64_t* pair = pairs + job * count;
         const auto take = [&](std::int64_t number) {
             *pair++ = pair_key(sources.neuron(number, target), target, target_bits);
         };
@@ -157,6 +187,7 @@ struct TossByDistance {
     Bins bins;
     double reach;
     bool skips_self;
+    Part own; ///< the targets of this rank
     bytecode::Program chance;
     PhiloxKey key;
     int target_bits;
@@ -169,7 +200,7 @@ struct TossByDistance {
         std::int64_t length = 0;
         bins.for_each_near(source_places[source], [&](int target) {
             const double distance = distance_between(source_places[source], target_places[target]);
-            if (distance > reach || (skips_self && target == source)) {
+            if (!own.holds(target) || distance > reach || (skips_self && target == source)) {
                 return;
             }
             const double wanted = chance(&distance);

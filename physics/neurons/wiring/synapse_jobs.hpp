@@ -76,6 +76,7 @@ struct DressSynapses {
     double step;
     const Point* source_places;
     const Point* target_places;
+    const std::int64_t* skipped; ///< for each row, the synapses that earlier ranks have
     Extremes* extremes;
 
     LOCKSTEP_HOST_DEVICE void operator()(std::int64_t job) const {
@@ -105,7 +106,7 @@ private:
             const double distance = distance_between(source_places[source], target_places[target]);
             return law.formula(&distance);
         }
-        const auto place = std::uint64_t(index - rows.pathway.row_starts[source]);
+        const auto place = std::uint64_t(skipped[source] + index - rows.pathway.row_starts[source]);
         return draw(law.random, {std::uint32_t(source), std::uint32_t(place), std::uint32_t(place >> 32)}, law.key);
     }
 
@@ -156,35 +157,64 @@ struct SumByTarget {
     }
 };
 
-struct SynapseSums {
-    double mean_weight = 0;
-    double squared_deviations = 0;
-    std::int64_t delays = 0;
+/// A sum of numbers between -1/2 and 1/2 to 84 bits, whatever their order. It has room for 2^36 of them.
+struct FixedSum {
+    static constexpr double base = 0x1p28;
+
+    std::array<std::int64_t, 3> digits{};
+
+    LOCKSTEP_HOST_DEVICE void add(double value) {
+        for (std::int64_t& digit : digits) {
+            const double whole = maths::rint(value * base);
+            digit += std::int32_t(whole);
+            value = value * base - whole;
+        }
+    }
+
+    LOCKSTEP_HOST_DEVICE void add_to(FixedSum& shared) const {
+        for (std::size_t place = 0; place < digits.size(); ++place) {
+            fetch_add(shared.digits[place], digits[place]);
+        }
+    }
+
+    [[nodiscard]] double value() const {
+        return (double(digits[0]) + (double(digits[1]) + double(digits[2]) / base) / base) / base;
+    }
 };
 
-/// For each stretch of synapses: its sums, in a fixed order.
+struct SynapseSums {
+    FixedSum deviations;
+    FixedSum squares;
+    std::int64_t delays = 0;
+
+    LOCKSTEP_HOST_DEVICE void add_to(SynapseSums& shared) const {
+        deviations.add_to(shared.deviations);
+        squares.add_to(shared.squares);
+        fetch_add(shared.delays, delays);
+    }
+};
+
+/// For each stretch of synapses: adds to the sums of its delays, and of how far its weights are from `centre`.
 struct SumStretches {
     static constexpr int stretch = 1024;
 
     Rows rows;
     std::int64_t count;
+    double centre;
+    double scale; ///< a power of two that brings the deviations below 1/2
     SynapseSums* sums;
 
     LOCKSTEP_HOST_DEVICE void operator()(std::int64_t job) const {
-        const std::int64_t first = job * stretch;
-        const std::int64_t end = maths::min(count, first + stretch);
-        const double shift = rows.weight_of(first);
-        double sum = 0;
-        double squares = 0;
-        std::int64_t delays = 0;
-        for (std::int64_t index = first; index < end; ++index) {
-            const double weight = rows.weight_of(index) - shift;
-            sum += weight;
-            squares += weight * weight;
-            delays += rows.pathway.delay_of(index, rows.pathway.words[index]);
+        SynapseSums own;
+        for (std::int64_t index = job * stretch; index < maths::min(count, (job + 1) * stretch); ++index) {
+            if (rows.pathway.weights != nullptr) {
+                const double deviation = (rows.weight_of(index) - centre) * scale;
+                own.deviations.add(deviation);
+                own.squares.add(deviation * deviation);
+            }
+            own.delays += rows.pathway.delay_of(index, rows.pathway.words[index]);
         }
-        const double mean = sum / double(end - first);
-        sums[job] = {shift + mean, maths::max(0.0, squares - mean * sum), delays};
+        own.add_to(*sums);
     }
 };
 

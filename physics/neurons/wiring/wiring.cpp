@@ -1,5 +1,6 @@
 #include "physics/neurons/wiring/wiring.hpp"
 
+#include "engine/compute/collectives.hpp"
 #include "engine/compute/reals.hpp"
 #include "engine/scenario/units.hpp"
 #include "physics/neurons/setup/positions.hpp"
@@ -44,11 +45,23 @@ void refuse_faults(const Extremes& found, const Wired& wired, const Setup& setup
     }
 }
 
+Extremes of_all_ranks(const Extremes& own, const Ranks& ranks) {
+    Extremes all;
+    for (const Extremes& found : all_gather(ranks, std::vector{own})) {
+        all = {std::max(all.fault, found.fault), std::max(all.longest_delay, found.longest_delay),
+               std::max(all.inverted_shortest_delay, found.inverted_shortest_delay),
+               std::max(all.bits_of_largest_weight, found.bits_of_largest_weight)};
+    }
+    return all;
+}
+
 Extremes draw_values(Wired& wired, const Given& weight, const Given& delay, const Workshop& workshop) {
     Stepper& stepper = workshop.stepper;
     const Setup& setup = workshop.setup;
-    const Temporary listed_weights(stepper, weight.listed);
-    const Temporary listed_delays(stepper, delay.listed);
+    const Temporary listed_weights(stepper, own_entries(weight.listed, wired, setup));
+    const Temporary listed_delays(stepper, own_entries(delay.listed, wired, setup));
+    const Temporary skipped(stepper,
+                            combine(setup.run.ranks, own_row_lengths(wired, stepper), Combination::sum_before));
     const auto law_of = [&](const Given& given, const double* listed, const char* name) {
         return SynapseLaw{given.listed.empty() ? nullptr : listed,
                           given.value.formula ? program_on(stepper, *given.value.formula) : bytecode::Program(),
@@ -60,9 +73,10 @@ Extremes draw_values(Wired& wired, const Given& weight, const Given& delay, cons
     stepper.run(DressSynapses{wired.rows, law_of(weight, listed_weights.get(), ".weight"),
                               law_of(delay, listed_delays.get(), ".delay"), !delay.is_constant(), range.low, range.high,
                               setup.step, needs_places ? workshop.places.of(wired.setup->source) : nullptr,
-                              needs_places ? workshop.places.of(wired.setup->target) : nullptr, extremes.get()},
+                              needs_places ? workshop.places.of(wired.setup->target) : nullptr, skipped.get(),
+                              extremes.get()},
                 wired.row_jobs());
-    const Extremes found = extremes.values()[0];
+    const Extremes found = of_all_ranks(extremes.values()[0], setup.run.ranks);
     refuse_faults(found, wired, setup);
     return found;
 }
@@ -81,8 +95,9 @@ void dress(Wired& wired, const Workshop& workshop) {
         pathway.base_delay = wired.shortest_delay = wired.longest_delay =
             Step(rounded_steps(delay.value.random.location, setup.step));
     }
+    const std::int64_t room = std::max<std::int64_t>(wired.own_count, 1); // so that each rank has the same arrays
     if (!weight.is_constant() || projection.stdp) {
-        pathway.weights = allocate_reals(workshop.stepper, setup.run.precision, wired.count);
+        pathway.weights = allocate_reals(workshop.stepper, setup.run.precision, room);
     } else if (delay.is_constant()) {
         return;
     }
@@ -96,16 +111,17 @@ void dress(Wired& wired, const Workshop& workshop) {
         wired.longest_delay = Step(found.longest_delay);
     }
     if (int(std::bit_width(found.longest_delay)) + pathway.target_bits > 32) {
-        pathway.delays = workshop.stepper.allocate<std::int32_t>(wired.count);
+        pathway.delays = workshop.stepper.allocate<std::int32_t>(room);
         draw_values(wired, weight, delay, workshop);
     }
 }
 
-std::vector<std::int64_t> fixed_point_sums(const Wired& wired, SumByTarget::Of of, double scale, Stepper& stepper) {
+std::vector<std::int64_t> fixed_point_sums(const Wired& wired, SumByTarget::Of of, double scale, Stepper& stepper,
+                                           const Ranks& ranks) {
     const Temporary<std::int64_t> sums(stepper, wired.targets);
-    stepper.run(SumByTarget{wired.rows, wired.count, of, scale, sums.get()},
-                maths::parts_to_cover<std::int64_t>(wired.count, SumByTarget::stretch));
-    return sums.values();
+    stepper.run(SumByTarget{wired.rows, wired.own_count, of, scale, sums.get()},
+                maths::parts_to_cover<std::int64_t>(wired.own_count, SumByTarget::stretch));
+    return combine(ranks, sums.values());
 }
 
 } // namespace
@@ -128,6 +144,13 @@ const Point* PlacesOnBackend::of(int population) {
     return places;
 }
 
+std::vector<std::int64_t> own_row_lengths(const Wired& wired, const AnyBackend& backend) {
+    const HostView<std::int64_t> starts = backend.view(wired.rows.pathway.row_starts, wired.sources + 1);
+    std::vector<std::int64_t> lengths(wired.sources);
+    std::transform(starts.get() + 1, starts.get() + 1 + wired.sources, starts.get(), lengths.begin(), std::minus());
+    return lengths;
+}
+
 Wired wire(const PathwaySetup& pathway, const Workshop& workshop) {
     Wired wired;
     wired.setup = &pathway;
@@ -137,18 +160,20 @@ Wired wire(const PathwaySetup& pathway, const Workshop& workshop) {
     wired.rows.pathway.target = pathway.target;
     wired.rows.pathway.target_bits = bits_for(wired.targets);
     connect(wired, workshop);
-    wired.rows.lanes = workshop.stepper.lanes_for(double(wired.count) / wired.sources);
+    wired.count = sum_of(workshop.setup.run.ranks, wired.own_count);
+    wired.rows.lanes = workshop.stepper.lanes_for(double(wired.own_count) / wired.sources);
     if (wired.count > 0) {
         dress(wired, workshop);
     }
     const Rule& rule = workshop.setup.projection_of(pathway).rule;
-    wired.indegrees = rule.type == Rule::Type::fixed_indegree
-                          ? std::vector(wired.targets, rule.count)
-                          : fixed_point_sums(wired, SumByTarget::Of::count, 1, workshop.stepper);
+    wired.indegrees =
+        rule.type == Rule::Type::fixed_indegree
+            ? std::vector(wired.targets, rule.count)
+            : fixed_point_sums(wired, SumByTarget::Of::count, 1, workshop.stepper, workshop.setup.run.ranks);
     return wired;
 }
 
-std::vector<double> sums_by_target(const Wired& wired, SumByTarget::Of of, Stepper& stepper) {
+std::vector<double> sums_by_target(const Wired& wired, SumByTarget::Of of, Stepper& stepper, const Ranks& ranks) {
     std::vector<double> sums(wired.indegrees.begin(), wired.indegrees.end());
     if (const Pathway& pathway = wired.rows.pathway; pathway.weights == nullptr || wired.largest_weight == 0) {
         const double weight = of == SumByTarget::Of::weight ? pathway.weight : wired.largest_weight;
@@ -157,7 +182,7 @@ std::vector<double> sums_by_target(const Wired& wired, SumByTarget::Of of, Stepp
     }
     const double scale = std::ldexp(
         1.0, 60 - std::ilogb(*std::max_element(sums.begin(), sums.end()) * std::max(wired.largest_weight, 1e-30)));
-    const std::vector<std::int64_t> fixed = fixed_point_sums(wired, of, scale, stepper);
+    const std::vector<std::int64_t> fixed = fixed_point_sums(wired, of, scale, stepper, ranks);
     std::transform(fixed.begin(), fixed.end(), sums.begin(), [&](std::int64_t sum) { return double(sum) / scale; });
     return sums;
 }

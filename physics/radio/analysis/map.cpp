@@ -1,7 +1,7 @@
 #include "physics/radio/analysis/map.hpp"
 
+#include "engine/compute/collectives.hpp"
 #include "engine/compute/cpu.hpp"
-#include "engine/compute/failure.hpp"
 #include "engine/compute/reals.hpp"
 #include "physics/radio/analysis/spots.hpp"
 
@@ -33,7 +33,7 @@ std::vector<Real> field_strengths(std::vector<Real> powers, const std::vector<st
 
 MapRecord::MapRecord(const Setup& setup, const Execution& execution)
     : setup_(setup), execution_(execution), areas_(setup) {
-    const std::size_t cells = setup.run.frame_every ? setup.map->cells() : 0;
+    const std::size_t cells = setup.run.frame_every && execution.ranks.is_first() ? setup.map->cells() : 0;
     servers_.resize(cells);
     for (Values* values : {&power_, &sinr_, &loss_, &antenna_gain_}) {
         with_real(execution.precision, [&]<class Real>(Real) { *values = std::vector<Real>(cells); });
@@ -41,7 +41,7 @@ MapRecord::MapRecord(const Setup& setup, const Execution& execution)
 }
 
 template <class Real>
-Moments MapRecord::add_tile(Tile tile, const Signal<Real>* signals, Areas& areas) {
+Moments MapRecord::count_tile(Tile tile, const Signal<Real>* signals, Areas& areas) const {
     const Lattice& map = *setup_.map;
     Moments moments;
     for (int row = tile.row; row < std::min(tile.row + tile_side, map.rows); ++row) {
@@ -53,37 +53,67 @@ Moments MapRecord::add_tile(Tile tile, const Signal<Real>* signals, Areas& areas
                                  " is not a finite number; check the heights and powers, or use precision: double");
             }
             areas.count({signal.power, signal.sinr, 0, 0, signal.server}, weight, moments);
-            if (!servers_.empty()) {
-                const std::size_t cell = std::size_t(map.rows - 1 - row) * map.columns + column;
-                servers_[cell] = signal.server;
-                std::get<std::vector<Real>>(power_)[cell] = signal.power;
-                std::get<std::vector<Real>>(sinr_)[cell] = signal.sinr;
-                std::get<std::vector<Real>>(loss_)[cell] = signal.loss;
-                std::get<std::vector<Real>>(antenna_gain_)[cell] = signal.antenna_gain;
-            }
         }
     }
     return moments;
 }
 
-void MapRecord::add(std::int64_t first_tile, int tiles, const void* signals) {
+template <class Real>
+void MapRecord::keep_tile(Tile tile, const Signal<Real>* signals) {
+    const Lattice& map = *setup_.map;
+    for (int row = tile.row; row < std::min(tile.row + tile_side, map.rows); ++row) {
+        for (int column = tile.column; column < std::min(tile.column + tile_side, map.columns); ++column) {
+            const Signal<Real>& signal = signals[(row - tile.row) * tile_side + column - tile.column];
+            const std::size_t cell = std::size_t(map.rows - 1 - row) * map.columns + column;
+            servers_[cell] = signal.server;
+            std::get<std::vector<Real>>(power_)[cell] = signal.power;
+            std::get<std::vector<Real>>(sinr_)[cell] = signal.sinr;
+            std::get<std::vector<Real>>(loss_)[cell] = signal.loss;
+            std::get<std::vector<Real>>(antenna_gain_)[cell] = signal.antenna_gain;
+        }
+    }
+}
+
+template <class Real>
+void MapRecord::add_signals(std::int64_t first_tile, std::int64_t end_tile, const Signal<Real>* signals) {
     constexpr int tiles_worth_a_thread = 64;
+    const Ranks& ranks = execution_.ranks;
+    const auto tile_number = [&](int rank, std::int64_t index) {
+        const Hand hand{rank, ranks.count};
+        return hand.item_at(hand.count_below(first_tile) + index);
+    };
+    const auto tiles = int(hand_of(ranks).count_below(end_tile) - hand_of(ranks).count_below(first_tile));
     const Cpu host(std::clamp(tiles / tiles_worth_a_thread, 1, execution_.threads));
     std::vector<Areas> of_workers(host.threads(), Areas(setup_));
-    std::vector<Moments> of_tiles(tiles);
+    std::vector<Moments> own(tiles);
     host.for_each_task(tiles, [&](int tile, int worker) {
-        of_tiles[tile] = with_real(execution_.precision, [&]<class Real>(Real) {
-            return add_tile(tile_of(*setup_.map, first_tile + tile),
-                            static_cast<const Signal<Real>*>(signals) + std::size_t(tile) * tile_cells,
-                            of_workers[worker]);
-        });
+        own[tile] = count_tile(tile_of(*setup_.map, tile_number(ranks.own, tile)),
+                               signals + std::size_t(tile) * tile_cells, of_workers[worker]);
     });
-    for (const Moments& moments : of_tiles) {
-        moments_.add(moments);
+    std::for_each(of_workers.begin() + 1, of_workers.end(), [&](const Areas& more) { of_workers[0].add(more); });
+    of_workers[0].sum_over(ranks);
+    areas_.add(of_workers[0]);
+
+    std::vector<Moments> in_order(ranks.is_first() ? end_tile - first_tile : 0);
+    gather_each<Moments>(ranks, own, [&](int rank, std::span<const Moments> part) {
+        for (std::int64_t tile = 0; tile < std::ssize(part); ++tile) {
+            in_order[tile_number(rank, tile) - first_tile] = part[tile];
+        }
+    });
+    std::for_each(in_order.begin(), in_order.end(), [&](const Moments& moments) { moments_.add(moments); });
+
+    if (setup_.run.frame_every) {
+        gather_each(ranks, std::span(signals, std::size_t(tiles) * tile_cells), [&](int rank, auto part) {
+            host.for_each_task(int(part.size() / tile_cells), [&](int tile, int /*worker*/) {
+                keep_tile(tile_of(*setup_.map, tile_number(rank, tile)), &part[std::size_t(tile) * tile_cells]);
+            });
+        });
     }
-    for (const Areas& areas : of_workers) {
-        areas_.add(areas);
-    }
+}
+
+void MapRecord::add(std::int64_t first_tile, std::int64_t end_tile, const void* signals) {
+    with_real(execution_.precision,
+              [&]<class Real>(Real) { add_signals(first_tile, end_tile, static_cast<const Signal<Real>*>(signals)); });
 }
 
 void MapRecord::state(Archive& archive) {

@@ -6,12 +6,14 @@
 namespace lockstep::radio {
 
 /// What is kept of the tiles that are done: their statistics, and their cells if fields are to be written.
+/// Each rank takes the statistics of its own tiles, and the first keeps all.
 class MapRecord {
 public:
     MapRecord(const Setup& setup, const Execution& execution);
 
-    /// The tiles that follow the last, with signals as a `Batch` has them. Throws a RunFailure if one is not finite.
-    void add(std::int64_t first_tile, int tiles, const void* signals);
+    /// The tiles that follow the last, of which each rank brings its own, with signals as a `Batch` has them. Throws a
+    /// RunFailure if one is not finite.
+    void add(std::int64_t first_tile, std::int64_t end_tile, const void* signals);
 
     void state(Archive& archive);
 
@@ -21,7 +23,13 @@ public:
 
 private:
     template <class Real>
-    Moments add_tile(Tile tile, const Signal<Real>* signals, Areas& areas);
+    void add_signals(std::int64_t first_tile, std::int64_t end_tile, const Signal<Real>* signals);
+
+    template <class Real>
+    Moments count_tile(Tile tile, const Signal<Real>* signals, Areas& areas) const;
+
+    template <class Real>
+    void keep_tile(Tile tile, const Signal<Real>* signals);
 
     template <class Real>
     Frame frame();

@@ -1,5 +1,6 @@
 #include "physics/radio/analysis/statistics.hpp"
 
+#include "engine/compute/collectives.hpp"
 #include "physics/radio/analysis/spots.hpp"
 
 #include <numeric>
@@ -76,6 +77,12 @@ void Areas::add(const Areas& more) {
     for (Counts Areas::*part : {&Areas::served_, &Areas::covered_, &Areas::power_bins_, &Areas::sinr_bins_}) {
         std::transform((this->*part).begin(), (this->*part).end(), (more.*part).begin(), (this->*part).begin(),
                        std::plus<>());
+    }
+}
+
+void Areas::sum_over(const Ranks& ranks) {
+    for (Counts* part : {&served_, &covered_, &power_bins_, &sinr_bins_}) {
+        *part = combine(ranks, std::move(*part));
     }
 }
 

@@ -28,6 +28,7 @@ public:
     [[nodiscard]] double field_strength(double power, int server) const { return power + field_over_power_[server]; }
 
     void add(const Areas& more);
+    void sum_over(const Ranks& ranks);
     void state(Archive& archive);
     void report(const Moments& moments, Sink& sink) const;
     void report_servers(Sink& sink) const;

@@ -1,0 +1,277 @@
+#include "cli/rows.hpp"
+
+#include "cli/launch.hpp"
+#include "cli/modules.hpp"
+#include "cli/report.hpp"
+#include "cli/terminal.hpp"
+#include "engine/compute/collectives.hpp"
+#include "engine/run/dealer.hpp"
+#include "engine/run/signals.hpp"
+#include "engine/scenario/text.hpp"
+#include "engine/scenario/yaml.hpp"
+#include "output/summary_file.hpp"
+#include "output/sweep_folder.hpp"
+
+#include <deque>
+#include <fmt/core.h>
+
+namespace lockstep::cli {
+namespace {
+
+namespace fs = std::filesystem;
+using Status = Summary::Status;
+
+/// None if the row has to start from nothing.
+std::optional<Summary> earlier_summary(const Layout& row, bool warns = false) {
+    if (!fs::exists(row.summary()) || !fs::exists(row.scenario())) {
+        return std::nullopt;
+    }
+    try {
+        Summary summary = read_summary(row.summary());
+        return summary.status == Status::finished && !fs::exists(row.results()) ? std::nullopt : std::optional(summary);
+    } catch (const InputError& damage) {
+        if (warns) {
+            print_warning(fmt::format("{}; the row is run again", damage.what()));
+        }
+        return std::nullopt;
+    }
+}
+
+/// What a rank tells the first of a row.
+struct RowReport {
+    Summary summary;
+    double seconds = 0;
+    std::vector<std::string> warnings;
+
+    [[nodiscard]] std::string text() const {
+        std::string all = summary_text(summary) + '\0' + std::to_string(seconds);
+        for (const std::string& warning : warnings) {
+            all += '\0' + warning;
+        }
+        return all;
+    }
+
+    static RowReport in(const std::string& text) {
+        const std::vector<std::string_view> parts = split(text, '\0');
+        return {summary_in(std::string(parts[0])), std::stod(std::string(parts[1])), {parts.begin() + 2, parts.end()}};
+    }
+};
+
+/// Runs one row at a time, on its own rank.
+class RowRunner {
+public:
+    RowRunner(const Sweep& sweep, const SweepLayout& layout, const SweepRecord& record, const Request& request,
+              const Options& options)
+        : sweep_(sweep), layout_(layout), record_(record), request_(request), options_(options) {}
+
+    RowReport attempt(std::size_t row) {
+        const Stopwatch watch;
+        RowReport report;
+        try {
+            report.summary = run_row(row, report.warnings);
+            std::ranges::move(misses_of(report.summary), std::back_inserter(report.warnings));
+        } catch (const std::exception& error) {
+            report.summary = earlier_summary(layout_.row(row)).value_or(Summary());
+            if (report.summary.status != Status::finished) { // or it could not be extended, and is as it was
+                report.summary.status = Status::failed;
+            }
+            report.summary.failure = failure_message(error);
+        }
+        report.seconds = watch.seconds();
+        return report;
+    }
+
+private:
+    Summary run_row(std::size_t row, std::vector<std::string>& warnings) {
+        const Layout own = layout_.row(row);
+        const bool has_begun = earlier_summary(own).has_value();
+        Reading reading = has_begun ? Reading(read_yaml(own.scenario()), own.folder) : sweep_.reading_of(row);
+        apply_overrides(reading.document(), record_.changes);
+        const Plan plan = read_plan(reading, all_modules(), request_);
+        require_same_inputs(reading);
+        require_disk(disk_needed(plan), own);
+        if (!has_begun) {
+            const FolderLock lock(made(own.folder)); // two shards may have been given the same number
+            own.clear();
+        }
+        if (!options_.quiet && !std::exchange(has_started_, true)) {
+            Placement of_all = plan.placement;
+            of_all.execution.ranks = options_.ranks;
+            print_line("Back end: " + placement_line(of_all));
+        }
+        RunFolder folder(own, RunFolder::Mode::resume, description_of(plan));
+        if (!options_.ranks.are_many()) {
+            return run_watched(plan, folder, options_.quiet);
+        }
+        return run(plan, folder, {{}, [&](const std::string& warning) { warnings.push_back(warning); }});
+    }
+
+    void require_same_inputs(const Reading& reading) const {
+        for (const auto& [file, hash] : reading.hashes()) {
+            if (const auto known = record_.inputs.find(file.string());
+                known != record_.inputs.end() && known->second != hash) {
+                throw InputError(file.string() + " has changed since the sweep began",
+                                 "restore it, or run a new sweep");
+            }
+        }
+    }
+
+    const Sweep& sweep_;
+    const SweepLayout& layout_;
+    const SweepRecord& record_;
+    Request request_;
+    const Options& options_;
+    bool has_started_ = false;
+};
+
+/// The first rank's account of the rows.
+class Ledger {
+public:
+    Ledger(const Sweep& sweep, const SweepLayout& layout, const SweepRecord& record, const Options& options)
+        : sweep_(sweep), layout_(layout), record_(record), options_(options), rows_(sweep.rows()) {
+        for (std::size_t row = 0; row < rows_.size(); ++row) {
+            rows_[row] = earlier_summary(layout.row(row), is_own(row));
+            if (is_own(row) && !is_complete(row)) {
+                missing_.push_back(row);
+            }
+        }
+        if (!options.shard || !fs::exists(layout.table())) {
+            write_table();
+        }
+    }
+
+    /// Whether the latest row that has begun did so on the CPU.
+    [[nodiscard]] bool began_on_cpu() const {
+        const auto begun = std::find_if(rows_.rbegin(), rows_.rend(), [](const auto& row) { return row.has_value(); });
+        return begun != rows_.rend() && (*begun)->execution.backend == Backend::cpu;
+    }
+
+    std::optional<std::size_t> next_row() {
+        if (missing_.empty()) {
+            return std::nullopt;
+        }
+        fs::remove(Layout{layout_.folder}.report()); // it is out of date
+        const std::size_t row = missing_.front();
+        missing_.pop_front();
+        return row;
+    }
+
+    void enter(std::size_t row, const RowReport& report) {
+        const std::string name = fmt::format("{} ({})", SweepLayout::row_name(row), sweep_.described(row));
+        const Summary& summary = rows_[row].emplace(report.summary);
+        if (!summary.failure.empty()) {
+            ++failures_;
+            report_failure(RunFailure(name + " failed: " + summary.failure));
+        } else if (!options_.quiet) {
+            print_line(fmt::format("{} of {}: {} {} in {}", row + 1, rows_.size(), name, name_of(summary.status),
+                                   duration_text(report.seconds)));
+        }
+        for (const std::string& warning : report.warnings) {
+            print_warning(fmt::format("{}: {}", name, warning));
+        }
+        if (!options_.shard && since_table_.seconds() > patience_) {
+            since_table_.lap();
+            write_table();
+            patience_ = 20 * since_table_.lap();
+        }
+    }
+
+    int conclude() {
+        write_table();
+        const std::string tally = fmt::format("{} of {} rows are finished{}", finished(), rows_.size(),
+                                              failures_ > 0 ? fmt::format(", and {} failed", failures_) : "");
+        if (stop_signal() != 0) {
+            print_line(fmt::format("Stopped; {}. To go on: lockstep resume {}", tally, shell_word(layout_.folder)));
+            return signalled + stop_signal();
+        }
+        if (options_.report && (!options_.shard || have_all_ended())) {
+            add_report(layout_.folder);
+        }
+        if (!options_.quiet) {
+            print_line(fmt::format("{}.\n\nFiles", tally));
+            print_table({{layout_.table().string(), "the swept values, status and results of each row"},
+                         {(layout_.folder / "row_*").string(), "a run folder for each row"}});
+            print_how_to_see(layout_.folder);
+        }
+        return failures_ > 0 ? failed : done;
+    }
+
+private:
+    [[nodiscard]] bool is_own(std::size_t row) const { return !options_.shard || options_.shard->holds(row); }
+
+    [[nodiscard]] bool is_complete(std::size_t row) const {
+        if (!rows_[row] || rows_[row]->status != Status::finished || record_.changes.empty()) {
+            return rows_[row] && rows_[row]->status == Status::finished;
+        }
+        const fs::path stored = layout_.row(row).scenario();
+        return to_yaml(open_document(stored, record_.changes)) == to_yaml(read_yaml(stored));
+    }
+
+    [[nodiscard]] std::ptrdiff_t finished() const {
+        return std::ranges::count_if(rows_, [](const auto& row) { return row && row->status == Status::finished; });
+    }
+
+    [[nodiscard]] bool have_all_ended() const {
+        return std::ranges::all_of(rows_, [](const auto& row) { return row && row->status != Status::running; });
+    }
+
+    /// Returns whether any had changed.
+    bool read_rows_of_other_shards() {
+        const auto stage_of = [](const std::optional<Summary>& row) {
+            return row ? std::optional(std::pair(row->status, row->status == Status::running ? 0 : row->now.steps))
+                       : std::nullopt;
+        };
+        bool has_changed = false;
+        for (std::size_t row = 0; row < rows_.size(); ++row) {
+            if (!is_own(row)) {
+                const auto before = stage_of(std::exchange(rows_[row], earlier_summary(layout_.row(row))));
+                has_changed = has_changed || before != stage_of(rows_[row]);
+            }
+        }
+        return has_changed;
+    }
+
+    /// A shard may write just after another that knew more, and not all file systems have locks. So it looks again. If
+    /// a row is still under way then, the shard that has that row will write later.
+    void write_table() {
+        read_rows_of_other_shards();
+        do {
+            write_sweep_table(layout_, record_, rows_);
+        } while (read_rows_of_other_shards() &&
+                 std::ranges::none_of(rows_, [](const auto& row) { return row && row->status == Status::running; }));
+    }
+
+    const Sweep& sweep_;
+    const SweepLayout& layout_;
+    const SweepRecord& record_;
+    const Options& options_;
+    std::vector<std::optional<Summary>> rows_;
+    std::deque<std::size_t> missing_;
+    int failures_ = 0;
+    Stopwatch since_table_;
+    double patience_ = 0; ///< so that writing a long table takes at most a twentieth of the time
+};
+
+} // namespace
+
+int run_missing_rows(const Sweep& sweep, const SweepLayout& layout, const Options& options) {
+    const Ranks& ranks = options.ranks;
+    wait_for_all(ranks);
+    if (!layout.exists()) {
+        throw InputError(layout.folder.string() + ": this node does not see the sweep that rank 0 has begun there",
+                         "choose a folder that all nodes share with -o");
+    }
+    const SweepRecord record = read_manifest(layout);
+    std::optional<Ledger> ledger;
+    if (ranks.is_first()) {
+        ledger.emplace(sweep, layout, record, options);
+    }
+    const bool began_on_cpu = on_any(ranks, ledger && ledger->began_on_cpu());
+    RowRunner runner(sweep, layout, record, began_on_cpu ? request_to_resume(options, Backend::cpu) : options.request,
+                     options);
+    deal_out(ranks, {[&](std::size_t row) { return runner.attempt(row).text(); }, [&] { return ledger->next_row(); },
+                     [&](std::size_t row, const std::string& text) { ledger->enter(row, RowReport::in(text)); }});
+    return ledger ? ledger->conclude() : done;
+}
+
+} // namespace lockstep::cli
