@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
 #include "engine/compute/machine.hpp"
+#include "engine/compute/transport.hpp"
 #include "engine/scenario/units.hpp"
 
 #include <fmt/core.h>
@@ -17,7 +18,8 @@ int devices_command(const Options& /*options*/) {
     print_table({{"cpu", fmt::format("{}, {} threads, {} free", processor_name(), usable_cores(),
                                      readable(available_memory(), "B", 3))},
                  {"cuda", cuda},
-                 {"auto", search.gpu ? "chooses cuda" : "chooses cpu"}});
+                 {"auto", search.gpu ? "chooses cuda" : "chooses cpu"},
+                 {"mpi", mpi_library().empty() ? "not in this build" : mpi_library()}});
     return done;
 }
 

@@ -51,8 +51,7 @@ private:
 double seconds_per_row(const SweepLayout& layout, const Execution& execution, const Ranks& ranks) {
     const int rows = rows_per_rank * ranks.count;
     Node document = parse_yaml({"starter", module_named(swept_physics).starter});
-    apply_overrides(document,
-                    {"model.trajectories=8192", fmt::format("sweep={{seed: {{from: 1, to: {0}, count: {0}}}}}", rows)});
+    apply_overrides(document, {fmt::format("sweep={{seed: {{from: 1, to: {0}, count: {0}}}}}", rows)});
     Options options;
     options.request = {execution.backend, execution.threads};
     options.ranks = ranks;
@@ -72,6 +71,7 @@ bool are_same(const Layout& first, const Layout& second) {
 
 Scaling measure_sweep(const Execution& execution) {
     const Ranks& ranks = execution.ranks;
+    print_line(fmt::format("sweep: the starter of {}, with {} rows a rank", swept_physics, rows_per_rank));
     const SharedScratch scratch(ranks);
     Scaling scaling{"sweep", "rows/s", execution};
     scaling.alone = ranks.is_first() ? 1 / seconds_per_row(scratch.sweep("alone"), execution, {}) : 0;
@@ -101,11 +101,11 @@ std::vector<std::string> row_of(const Scaling& scaling) {
 }
 
 std::vector<Scaling> measure_chosen(const Options& options, Execution execution) {
-    const auto timed_run = [](const Plan& plan, Store& store) { return run_watched(plan, store, false); };
     const auto measure = [&](const Module& module) {
         require_divisible(module, options.ranks);
+        print_line(fmt::format("{}: {}", module.name, module.benchmark.name));
         execution.precision = module.why_not_single.empty() ? Precision::float32 : Precision::float64;
-        return measure_scaling(module, execution, timed_run);
+        return measure_scaling(module, execution);
     };
     if (!options.physics.empty()) {
         return {lower_case(options.physics) == "sweep" ? measure_sweep(execution)

@@ -40,7 +40,10 @@ add_test(NAME unit COMMAND unit_tests "~[gpu]")
 add_test(NAME unit_on_gpu COMMAND unit_tests "[gpu]")
 set_tests_properties(unit_on_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
 
-add_test(NAME command_line COMMAND ${LOCKSTEP_PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(command_line PROPERTIES ENVIRONMENT "LOCKSTEP=$<TARGET_FILE:lockstep>;PYTHONDONTWRITEBYTECODE=1")
+add_test(NAME command_line COMMAND ${LOCKSTEP_PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR}
+                                   --ignore ${CMAKE_CURRENT_SOURCE_DIR}/cluster)
+add_test(NAME cluster COMMAND ${LOCKSTEP_PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR}/cluster)
+set_tests_properties(command_line cluster PROPERTIES ENVIRONMENT
+    "LOCKSTEP=$<TARGET_FILE:lockstep>;LOCKSTEP_MPIRUN=${MPIEXEC_EXECUTABLE};PYTHONDONTWRITEBYTECODE=1")
 
-set_tests_properties(unit command_line PROPERTIES COST 1000) # the longest start first
+set_tests_properties(unit command_line cluster PROPERTIES COST 1000) # the longest start first

@@ -287,6 +287,14 @@ private:
 
 } // namespace
 
+std::string mpi_library() {
+    std::string text(MPI_MAX_LIBRARY_VERSION_STRING, '\0');
+    int length = 0;
+    MPI_Get_library_version(text.data(), &length);
+    std::replace(text.begin(), text.end(), '\t', ' ');
+    return text.substr(0, text.find_first_of(std::string_view(",\n\0", 3)));
+}
+
 std::unique_ptr<Transport> open_transport() {
     return std::make_unique<MpiTransport>();
 }

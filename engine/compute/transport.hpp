@@ -67,6 +67,9 @@ public:
     virtual std::optional<Letter> receive() = 0;
 };
 
+/// The name and version of the MPI library; empty in a build without one. It does not start MPI.
+std::string mpi_library();
+
 /// Starts MPI, which can be done once. A build without it gives none.
 std::unique_ptr<Transport> open_transport();
 

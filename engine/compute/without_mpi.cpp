@@ -3,6 +3,10 @@
 
 namespace lockstep {
 
+std::string mpi_library() {
+    return {};
+}
+
 std::unique_ptr<Transport> open_transport() {
     return nullptr;
 }

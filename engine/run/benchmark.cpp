@@ -1,6 +1,7 @@
 #include "engine/run/benchmark.hpp"
 
 #include "engine/compute/collectives.hpp"
+#include "engine/run/run.hpp"
 #include "engine/scenario/yaml.hpp"
 
 namespace lockstep {
@@ -38,7 +39,7 @@ struct Trial {
 };
 
 /// `ranks` are those that share the run.
-Trial scaling_trial(const Module& module, const Execution& execution, const Ranks& ranks, const Runner& run) {
+Trial scaling_trial(const Module& module, const Execution& execution, const Ranks& ranks) {
     const std::vector<Module> modules{module};
     Reading reading(scenario_for(module.benchmark, execution), {});
     if (execution.backend == Backend::cpu) {
@@ -56,13 +57,13 @@ bool have_same_results(const Summary& a, const Summary& b) {
 
 } // namespace
 
-Scaling measure_scaling(const Module& module, const Execution& execution, const Runner& run) {
+Scaling measure_scaling(const Module& module, const Execution& execution) {
     const Ranks& ranks = execution.ranks;
-    const Trial alone = ranks.is_first() ? scaling_trial(module, execution, {}, run) : Trial();
+    const Trial alone = ranks.is_first() ? scaling_trial(module, execution, {}) : Trial();
     wait_for_all(ranks);
-    const Summary own = scaling_trial(module, execution, {}, run).summary;
+    const Summary own = scaling_trial(module, execution, {}).summary;
     const double slowest = 1 / largest_of(ranks, 1 / own.items_per_second);
-    const Trial together = scaling_trial(module, execution, ranks, run);
+    const Trial together = scaling_trial(module, execution, ranks);
     return {module.name,
             own.speed_unit(),
             execution,

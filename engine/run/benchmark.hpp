@@ -11,8 +11,8 @@ using Runner = std::function<Summary(const Plan&, Store&)>;
 Measurement measure_benchmark(const Module& module, const Benchmark& benchmark, const Execution& execution,
                               const Runner& run);
 
-/// Has `run` time the module's benchmark on the first rank, then on each rank at once, and then divided among them.
+/// Times the module's benchmark on the first rank, then on each rank at once, and then divided among them.
 /// All ranks call it, and the first gets the figures.
-Scaling measure_scaling(const Module& module, const Execution& execution, const Runner& run);
+Scaling measure_scaling(const Module& module, const Execution& execution);
 
 } // namespace lockstep

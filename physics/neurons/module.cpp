@@ -26,6 +26,7 @@ Benchmark benchmark() {
     benchmark.cpu_overrides = {
         "parameters.scale=0.05", "time.end=1.5 s",
         "expect=[{result: populations.l4e.rate, value: 4.414 Hz, within: 10 %, source: the whole circuit in NEST}]"};
+    benchmark.rank_overrides = {"parameters.scale=0.25"};
     benchmark.words_per_item = 10.4; // 8 of a neuron's own, and 1.2 synapses of 2
     benchmark.launches_per_step = 1; // all threads must meet, which costs as much
     benchmark.gpu_single_target = neurons * steps_per_second / 0.11;

@@ -138,7 +138,9 @@ def duration(seconds: float) -> str:
 
 def machine_of(summary: Mapping[str, Any]) -> str:
     threads = f", {summary['timing']['threads']} threads" if summary["backend"] == "cpu" else ""
-    return f"{summary['backend']} ({summary['device']}{threads}), in {summary['precision']} precision"
+    ranks = summary["timing"].get("ranks", 1)
+    each = f"{ranks} ranks, each with " if ranks > 1 else ""
+    return f"{summary['backend']} ({each}{summary['device']}{threads}), in {summary['precision']} precision"
 
 
 def add_facts(page: Page, run: Run) -> None:
