@@ -14,6 +14,7 @@ namespace {
 constexpr std::size_t most_at_once = 1 << 30; ///< in bytes, since MPI counts with an int
 constexpr int tag_of_parts = 0;
 constexpr int tag_of_letters = 1;
+constexpr int tag_of_headers = 2;
 
 enum class Call : std::int32_t { all_gather, gather, scatter, broadcast, combine, fail };
 
@@ -206,14 +207,22 @@ private:
     static bool holds_all(const Header& header) { return header.holds_all(); }
     static bool is_failure(const Header& header) { return header.call == Call::fail; }
 
+    /// Bruck's all-gather, in which each round doubles what a rank knows. MPI's own would either spin for as long as it
+    /// waits or, as MPI_Iallgather of Open MPI, send to each rank by itself.
     void exchange_headers(Call call, ConstBytes own, int status = 0) {
-        Header header{call, status, own.size()};
+        Header& header = headers_[0] = {call, status, own.size()};
         std::copy_n(own.begin(), header.holds_all() ? own.size() : 0, header.contents.begin());
-        MPI_Request request = MPI_REQUEST_NULL;
-        MPI_Iallgather(&header, sizeof(Header), MPI_BYTE, headers_.data(), sizeof(Header), MPI_BYTE, MPI_COMM_WORLD,
-                       &request);
-        await(request);
-    } // NOLINT(clang-analyzer-optin.mpi.MPI-Checker): it does not know MPI_Test
+        for (int known = 1; known < count_; known *= 2) {
+            const int bytes = std::min(known, count_ - known) * int(sizeof(Header));
+            std::array<MPI_Request, 2> requests{};
+            MPI_Irecv(&headers_[known], bytes, MPI_BYTE, (rank_ + known) % count_, tag_of_headers, MPI_COMM_WORLD,
+                      &requests[0]);
+            MPI_Isend(headers_.data(), bytes, MPI_BYTE, (rank_ + count_ - known) % count_, tag_of_headers,
+                      MPI_COMM_WORLD, &requests[1]);
+            std::for_each(requests.begin(), requests.end(), await);
+        }
+        std::rotate(headers_.begin(), headers_.end() - rank_, headers_.end());
+    }
 
     void meet(Call call, ConstBytes own) {
         if (!failure_) {

@@ -59,6 +59,8 @@ public:
             return;
         }
         stepper_ = stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper));
+        // Tiles differ in cost and cores in speed, which evens out if ranks meet less often.
+        least_tiles_ = greatest_of(execution.ranks, stepper_->least_tiles()) * (execution.ranks.are_many() ? 4 : 1);
         record_.emplace(setup, execution);
         network_.longest_stretch = longest_stretch(network_.ground, execution.precision);
         if (execution.backend == Backend::cuda) {
@@ -84,7 +86,7 @@ public:
     void advance() override {
         const Stopwatch watch;
         const Ranks& ranks = execution_.ranks;
-        const std::int64_t wanted = std::max(pacer_.steps(), greatest_of(ranks, stepper_->least_tiles()));
+        const std::int64_t wanted = std::max(pacer_.steps(), least_tiles_);
         const std::int64_t each = std::min<std::int64_t>(wanted, most_tiles);
         const std::int64_t end = std::min(done_ + each * ranks.count, tiles_);
         batch_.first_place = batch_.hand.count_below(done_);
@@ -169,6 +171,7 @@ private:
     Execution execution_;
     Network network_;
     std::int64_t tiles_;
+    std::int64_t least_tiles_ = 0; ///< of a rank in one batch
     std::int64_t done_ = 0;
     Work work_;
     std::unique_ptr<Stepper> stepper_;
