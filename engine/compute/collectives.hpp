@@ -49,6 +49,19 @@ std::vector<T> gather(const Ranks& ranks, std::span<const T> own) {
     return all;
 }
 
+/// Sends each rank its part, and returns the parts that all have for this one, in their order.
+template <class T>
+std::vector<T> all_to_all(const Ranks& ranks, const std::vector<std::vector<T>>& parts) {
+    if (!ranks.are_many()) {
+        return parts[0];
+    }
+    std::vector<Transport::ConstBytes> bytes(parts.size());
+    std::ranges::transform(parts, bytes.begin(), [](const auto& part) { return std::as_bytes(std::span(part)); });
+    std::vector<T> own;
+    ranks.transport->all_to_all(bytes, room_in(own));
+    return own;
+}
+
 /// Gives the others the vector or string of the first rank.
 template <class Values>
 void broadcast(const Ranks& ranks, Values& values) {

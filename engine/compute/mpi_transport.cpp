@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstring>
 #include <mpi.h>
+#include <numeric>
 
 namespace lockstep {
 namespace {
@@ -16,7 +17,7 @@ constexpr int tag_of_parts = 0;
 constexpr int tag_of_letters = 1;
 constexpr int tag_of_headers = 2;
 
-enum class Call : std::int32_t { all_gather, gather, scatter, broadcast, combine, fail };
+enum class Call : std::int32_t { all_gather, all_to_all, gather, scatter, broadcast, combine, fail };
 
 struct Header {
     Call call{};
@@ -151,6 +152,26 @@ public:
                 fill(receiver, part);
                 send_part(part, receiver);
             }
+        });
+    }
+
+    void all_to_all(std::span<const ConstBytes> parts, const Room& room) override {
+        meet(Call::all_to_all, {});
+        without_fail([&] {
+            std::vector<std::uint64_t> sizes(count_);
+            std::transform(parts.begin(), parts.end(), sizes.begin(), [](ConstBytes part) { return part.size(); });
+            MPI_Alltoall(MPI_IN_PLACE, 1, MPI_UINT64_T, sizes.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+            std::byte* next = room(std::accumulate(sizes.begin(), sizes.end(), std::uint64_t(0)));
+            std::vector<MPI_Request> requests;
+            for (int other = 0; other < count_; next += sizes[other++]) {
+                in_portions(Bytes(next, sizes[other]), [&](std::byte* bytes, int count) {
+                    MPI_Irecv(bytes, count, MPI_BYTE, other, tag_of_parts, MPI_COMM_WORLD, &requests.emplace_back());
+                });
+                in_portions(parts[other], [&](const std::byte* bytes, int count) {
+                    MPI_Isend(bytes, count, MPI_BYTE, other, tag_of_parts, MPI_COMM_WORLD, &requests.emplace_back());
+                });
+            }
+            MPI_Waitall(int(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
         });
     }
 

@@ -54,6 +54,9 @@ public:
     virtual void gather(ConstBytes own, const std::function<void(int rank, ConstBytes)>& take) = 0;
     virtual void scatter(Bytes own, const std::function<void(int rank, Bytes)>& fill) = 0;
 
+    /// Each rank has a part for each, and gets those that are for it, in the order of the ranks.
+    virtual void all_to_all(std::span<const ConstBytes> parts, const Room& room) = 0;
+
     /// The others get the bytes of the first.
     virtual void broadcast(Bytes own, const Room& room) = 0;
 

@@ -9,8 +9,8 @@
 
 namespace lockstep::neurons {
 
-using Job = std::variant<CountTosses, DealSources, CountOwnTargets, FillRows, DrawSources, TossByDistance, FindRows,
-                         TakeTargets, DressSynapses, SumByTarget, SumStretches, CatchUp>;
+using Job = std::variant<CountTosses, DealSources, FillRows, DrawSources, TossByDistance, FindRows, TakeTargets,
+                         DressSynapses, SumByTarget, SumStretches, CatchUp>;
 
 /// What came of a batch. It may have ended early, with an epoch.
 struct BatchResult {

@@ -108,7 +108,8 @@ void add_pathway(const Settings& settings, const PathwaySetup& pathway, const Ru
     bytes.on_host += (is_listed ? 40 * synapses : 0) +
                      (given.stdp && run.keeps_tables ? 24 * (own + (run.ranks.is_first() ? synapses : 0)) : 0) +
                      targets * sizeof(std::int64_t);
-    if (is_listed || given.rule.type == Rule::Type::fixed_indegree || given.rule.goes_by_distance()) {
+    if (is_listed || run.ranks.are_many() || given.rule.type == Rule::Type::fixed_indegree ||
+        given.rule.goes_by_distance()) {
         bytes.while_wiring = std::max(bytes.while_wiring, 2 * own * sizeof(std::uint64_t));
     }
 }

@@ -1,3 +1,4 @@
+#include "engine/compute/collectives.hpp"
 #include "physics/neurons/setup/positions.hpp"
 #include "physics/neurons/setup/sizes.hpp"
 #include "physics/neurons/wiring/wiring.hpp"
@@ -8,7 +9,14 @@ namespace lockstep::neurons {
 namespace {
 
 using Lengths = std::vector<std::int64_t>;
-using Choice = RowChoice::Kind;
+using Choice = FillRows::Choice;
+
+/// From 0 to the sum of all.
+Lengths running_sums(std::span<const std::int64_t> lengths) {
+    Lengths starts(lengths.size() + 1);
+    std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
+    return starts;
+}
 
 /// The targets in their bins, on the host.
 struct Binned {
@@ -81,16 +89,18 @@ private:
 
     Lengths tossed_lengths(double chance, const PhiloxKey& key, std::uint32_t attempt) {
         const Temporary<std::int64_t> lengths(stepper_, wired_.sources);
-        stepper_.run(CountTosses{targets_, chance, key, attempt, lengths.get()}, wired_.sources);
-        return lengths.values();
+        stepper_.run(CountTosses{targets_, chance, key, attempt, hand_of(ranks_), lengths.get()},
+                     hand_of(ranks_).count_below(wired_.sources));
+        return combine(ranks_, lengths.values());
     }
 
     /// Multinomial.
     Lengths dealt_lengths() {
         const Temporary<std::int64_t> lengths(stepper_, wired_.sources);
-        stepper_.run(DealSources{rule_.count, wired_.sources, key_named("lengths"), lengths.get()},
-                     maths::parts_to_cover<std::int64_t>(rule_.count, DealSources::handful));
-        return lengths.values();
+        stepper_.run(
+            DealSources{rule_.count, wired_.sources, key_named("lengths"), hand_of(ranks_), lengths.get()},
+            hand_of(ranks_).count_below(maths::parts_to_cover<std::int64_t>(rule_.count, DealSources::handful)));
+        return combine(ranks_, lengths.values());
     }
 
     /// Hypergeometric: tosses give a few pairs too many, and the surplus is taken away at random.
@@ -110,26 +120,47 @@ private:
         return lengths;
     }
 
-    Lengths starts_of(const Lengths& lengths) {
-        Lengths starts(lengths.size() + 1);
-        std::partial_sum(lengths.begin(), lengths.end(), starts.begin() + 1);
+    void make_rows(const Lengths& lengths) {
+        const Lengths starts = running_sums(lengths);
         wired_.own_count = starts.back();
-        return starts;
-    }
-
-    Lengths own_lengths(const RowChoice& choice) {
-        const Temporary<std::int64_t> lengths(stepper_, wired_.sources);
-        stepper_.run(CountOwnTargets{choice, lengths.get()}, wired_.sources);
-        return lengths.values();
-    }
-
-    void fill_rows(const Lengths& lengths, Choice kind, double chance = 0) {
-        const Temporary whole_lengths(stepper_, lengths);
-        const RowChoice choice{kind, targets_, chance, key_, whole_lengths.get(), own_};
-        pathway_.row_starts =
-            array_of<std::int64_t>(stepper_, starts_of(own_.count == wired_.targets ? lengths : own_lengths(choice)));
+        pathway_.row_starts = array_of<std::int64_t>(stepper_, starts);
         pathway_.words = stepper_.allocate<std::uint32_t>(wired_.own_count);
-        stepper_.run(FillRows{choice, pathway_}, wired_.sources);
+    }
+
+    void fill_rows(const Lengths& lengths, Choice choice, double chance = 0) {
+        if (ranks_.are_many()) {
+            return fill_rows_together(lengths, choice, chance);
+        }
+        make_rows(lengths);
+        stepper_.run(FillRows{choice, targets_, chance, key_, 0, pathway_.row_starts, pathway_.words}, wired_.sources);
+    }
+
+    /// A draw rests on those before it in its row. So each rank draws whole rows, and sends every rank its part of
+    /// them.
+    void fill_rows_together(const Lengths& lengths, Choice choice, double chance) {
+        const Part sources = workshop_.setup.populations[wired_.setup->source].population.own;
+        const Lengths starts = running_sums(std::span(lengths).subspan(sources.first, sources.count));
+        const Temporary row_starts(stepper_, starts);
+        const Temporary<std::uint32_t> words(stepper_, starts.back());
+        stepper_.run(FillRows{choice, targets_, chance, key_, sources.first, row_starts.get(), words.get()},
+                     sources.count);
+
+        const HostView<std::uint32_t> drawn = stepper_.view(words.get(), starts.back());
+        std::vector<Lengths> lengths_for(ranks_.count);
+        std::vector<std::vector<std::uint32_t>> words_for(ranks_.count);
+        for (int row = 0; row < sources.count; ++row) {
+            const std::uint32_t* next = drawn.get() + starts[row];
+            for (int rank = 0; rank < ranks_.count; ++rank) {
+                const Part targets = neurons_of(rank, ranks_.count, wired_.setup->target, wired_.targets);
+                const std::uint32_t* end =
+                    std::lower_bound(next, drawn.get() + starts[row + 1], std::uint32_t(targets.end()));
+                lengths_for[rank].push_back(end - next);
+                words_for[rank].insert(words_for[rank].end(), next, end);
+                next = end;
+            }
+        }
+        make_rows(all_to_all(ranks_, lengths_for));
+        stepper_.upload(pathway_.words, std::span<const std::uint32_t>(all_to_all(ranks_, words_for)));
     }
 
     void take_listed() {
@@ -184,7 +215,9 @@ private:
             refuse_at(setup.places[ends.projection].rule, "for some pair, p is not between 0 and 1",
                       "hold it, as in min(1, ...)");
         }
-        const Temporary row_starts(stepper_, starts_of(lengths.values()));
+        const Lengths sums = running_sums(lengths.values());
+        wired_.own_count = sums.back();
+        const Temporary row_starts(stepper_, sums);
         const Temporary<std::uint64_t> pairs(stepper_, wired_.own_count);
         job.row_starts = row_starts.get();
         job.pairs = pairs.get();
@@ -199,7 +232,8 @@ private:
     Pathway& pathway_;
     const Rule& rule_;
     Candidates targets_;
-    Part own_;
+    Part own_; ///< of the targets
+    const Ranks& ranks_ = workshop_.setup.run.ranks;
     PhiloxKey key_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/atomic.hpp"
+#include "engine/compute/ranks.hpp"
 #include "physics/neurons/method/network.hpp"
 #include "physics/neurons/wiring/draws.hpp"
 
@@ -25,15 +26,17 @@ LOCKSTEP_HOST_DEVICE std::uint64_t pair_key(std::uint64_t source, std::uint64_t 
     return source << target_bits | target;
 }
 
-/// For each source: how many targets a toss for each gives.
+/// For each source of a hand: how many targets a toss for each gives.
 struct CountTosses {
     Candidates targets;
     double chance;
     PhiloxKey key;
     std::uint32_t attempt;
+    Hand hand;
     std::int64_t* lengths;
 
-    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t source) const {
+    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t job) const {
+        const std::int64_t source = hand.item_at(job);
         lengths[source] = count_chosen(targets.count(), chance, {key, std::uint32_t(source), attempt});
     }
 };
@@ -45,72 +48,49 @@ struct DealSources {
     std::int64_t total;
     int sources;
     PhiloxKey key;
+    Hand hand; ///< of the handfuls
     std::int64_t* lengths;
 
-    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t hand) const {
-        Uniforms uniforms(key, std::uint32_t(hand), std::uint32_t(hand >> 32));
-        for (std::int64_t dealt = hand * handful; dealt < maths::min(total, (hand + 1) * handful); ++dealt) {
+    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t job) const {
+        const std::int64_t number = hand.item_at(job);
+        Uniforms uniforms(key, std::uint32_t(number), std::uint32_t(number >> 32));
+        for (std::int64_t dealt = number * handful; dealt < maths::min(total, (number + 1) * handful); ++dealt) {
             fetch_add(lengths[uniforms.below(sources)], 1);
         }
     }
 };
 
-/// How the targets of a row are chosen, once its length is known.
-struct RowChoice {
-    enum class Kind : std::uint8_t { self, tosses, with_repeats, different };
+/// For each source from `first_source`, whose row is the first: its targets, whose number is known.
+struct FillRows {
+    enum class Choice : std::uint8_t { self, tosses, with_repeats, different };
 
-    Kind kind;
+    Choice choice;
     Candidates targets;
     double chance;
     PhiloxKey key;
-    const std::int64_t* lengths;
-    Part own; ///< the targets of this rank. A draw rests on the ones before, so every rank draws the whole row
+    int first_source;
+    const std::int64_t* row_starts;
+    std::uint32_t* words;
 
-    template <class Keep>
-    LOCKSTEP_HOST_DEVICE void for_each_own_target(std::int64_t source, const Keep& keep) const {
+    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t job) const {
+        const std::int64_t source = first_source + job;
         const auto row = std::uint32_t(source);
-        const std::int64_t length = lengths[source];
-        const auto take = [&](std::int64_t number) {
-            if (const std::uint32_t target = targets.neuron(number, source); own.holds(int(target))) {
-                keep(target);
-            }
-        };
-        if (length == 0 || own.count == 0) {
+        const std::int64_t length = row_starts[job + 1] - row_starts[job];
+        std::uint32_t* word = words + row_starts[job];
+        const auto take = [&](std::int64_t number) { *word++ = targets.neuron(number, source); };
+        if (length == 0) {
             return;
         }
-        switch (kind) {
-        case Kind::self:
+        switch (choice) {
+        case Choice::self:
             return take(source);
-        case Kind::tosses:
-            return choose_each(maths::min(targets.count(), own.end()), chance, {key, row, 0}, take);
-        case Kind::with_repeats:
+        case Choice::tosses:
+            return choose_each(targets.count(), chance, {key, row, 0}, take);
+        case Choice::with_repeats:
             return choose_with_repeats(targets.count(), length, {key, row, 0}, take);
         default:
             return choose_different(targets.count(), length, key, row, take);
         }
-    }
-};
-
-/// For each source: how many of its targets this rank has.
-struct CountOwnTargets {
-    RowChoice choice;
-    std::int64_t* lengths;
-
-    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t source) const {
-        std::int64_t length = 0;
-        choice.for_each_own_target(source, [&](std::uint32_t /*target*/) { ++length; });
-        lengths[source] = length;
-    }
-};
-
-/// For each source: those targets.
-struct FillRows {
-    RowChoice choice;
-    Pathway pathway;
-
-    LOCKSTEP_HOST_DEVICE void operator()(std::int64_t source) const {
-        std::uint32_t* word = pathway.words + pathway.row_starts[source];
-        choice.for_each_own_target(source, [&](std::uint32_t target) { *word++ = target; });
     }
 };
 
