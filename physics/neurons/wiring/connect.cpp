@@ -18,6 +18,26 @@ Lengths running_sums(std::span<const std::int64_t> lengths) {
     return starts;
 }
 
+/// Neighbouring rows with about as many synapses in each portion, and as many portions for each rank.
+std::vector<Part> portions_of(const Lengths& lengths, int ranks) {
+    constexpr std::int64_t most_synapses = 1 << 21;
+    const Lengths starts = running_sums(lengths);
+    const std::int64_t count = ranks * (starts.back() / (ranks * most_synapses) + 1);
+    std::vector<Part> portions;
+    for (int first = 0; std::ssize(portions) < count; first = portions.back().end()) {
+        const std::int64_t goal = (starts.back() / count + 1) * (std::ssize(portions) + 1);
+        const auto end = int(std::lower_bound(starts.begin(), starts.end() - 1, goal) - starts.begin());
+        portions.push_back({first, end - first});
+    }
+    return portions;
+}
+
+/// Some rows, cut up by the rank that has their targets.
+struct RowParts {
+    std::vector<Lengths> lengths;
+    std::vector<std::vector<std::uint32_t>> words;
+};
+
 /// The targets in their bins, on the host.
 struct Binned {
     Bins bins;
@@ -136,31 +156,42 @@ private:
     }
 
     /// A draw rests on those before it in its row. So each rank draws whole rows, and sends every rank its part of
-    /// them.
+    /// them. They go in rounds, so that little is held twice.
     void fill_rows_together(const Lengths& lengths, Choice choice, double chance) {
-        const Part sources = workshop_.setup.populations[wired_.setup->source].population.own;
+        const std::vector<Part> portions = portions_of(lengths, ranks_.count);
+        Lengths own_lengths;
+        std::vector<std::vector<std::uint32_t>> rounds;
+        for (std::size_t first = 0; first < portions.size(); first += ranks_.count) {
+            const RowParts drawn = draw_for_all(lengths, portions[first + ranks_.own], choice, chance);
+            std::ranges::copy(all_to_all(ranks_, drawn.lengths), std::back_inserter(own_lengths));
+            rounds.push_back(all_to_all(ranks_, drawn.words));
+        }
+        make_rows(own_lengths);
+        std::uint32_t* end = pathway_.words + wired_.own_count;
+        for (; !rounds.empty(); rounds.pop_back()) {
+            stepper_.upload(end -= rounds.back().size(), std::span<const std::uint32_t>(rounds.back()));
+        }
+    }
+
+    RowParts draw_for_all(const Lengths& lengths, Part sources, Choice choice, double chance) {
         const Lengths starts = running_sums(std::span(lengths).subspan(sources.first, sources.count));
         const Temporary row_starts(stepper_, starts);
         const Temporary<std::uint32_t> words(stepper_, starts.back());
         stepper_.run(FillRows{choice, targets_, chance, key_, sources.first, row_starts.get(), words.get()},
                      sources.count);
-
         const HostView<std::uint32_t> drawn = stepper_.view(words.get(), starts.back());
-        std::vector<Lengths> lengths_for(ranks_.count);
-        std::vector<std::vector<std::uint32_t>> words_for(ranks_.count);
-        for (int row = 0; row < sources.count; ++row) {
-            const std::uint32_t* next = drawn.get() + starts[row];
-            for (int rank = 0; rank < ranks_.count; ++rank) {
-                const Part targets = neurons_of(rank, ranks_.count, wired_.setup->target, wired_.targets);
-                const std::uint32_t* end =
-                    std::lower_bound(next, drawn.get() + starts[row + 1], std::uint32_t(targets.end()));
-                lengths_for[rank].push_back(end - next);
-                words_for[rank].insert(words_for[rank].end(), next, end);
-                next = end;
+        RowParts parts{std::vector<Lengths>(ranks_.count), std::vector<std::vector<std::uint32_t>>(ranks_.count)};
+        for (int rank = 0; rank < ranks_.count; ++rank) {
+            const Part targets = neurons_of(rank, ranks_.count, wired_.setup->target, wired_.targets);
+            for (int row = 0; row < sources.count; ++row) {
+                const std::span whole(drawn.get() + starts[row], drawn.get() + starts[row + 1]);
+                const auto first = std::ranges::lower_bound(whole, std::uint32_t(targets.first));
+                const auto end = std::ranges::lower_bound(whole, std::uint32_t(targets.end()));
+                parts.lengths[rank].push_back(end - first);
+                parts.words[rank].insert(parts.words[rank].end(), first, end);
             }
         }
-        make_rows(all_to_all(ranks_, lengths_for));
-        stepper_.upload(pathway_.words, std::span<const std::uint32_t>(all_to_all(ranks_, words_for)));
+        return parts;
     }
 
     void take_listed() {
