@@ -183,5 +183,5 @@ def test_memory_per_rank_falls_with_the_ranks(lockstep, mpirun, physics, setting
     for ranks in (1, 3):
         lines = mpirun(ranks, *run, "-o", str(ranks), "-q", prelude=prelude).splitlines()
         peaks[ranks] = [int(line.split()[1]) for line in lines if line.startswith("peak")]
-        assert lockstep.summary(str(ranks))["status"] == "finished"
+    lockstep("compare", "1", "3", "--within=0")
     assert max(peaks[3]) < 0.7 * peaks[1][0]
