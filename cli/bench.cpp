@@ -4,6 +4,7 @@
 #include "cli/terminal.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/run/benchmark.hpp"
+#include "engine/scenario/text.hpp"
 #include "output/benchmark_file.hpp"
 
 #include <fmt/core.h>
@@ -110,7 +111,7 @@ std::vector<Measurement> measure_and_print(const Module& module, const Benchmark
 } // namespace
 
 int bench_command(const Options& options) {
-    if (options.ranks.are_many()) {
+    if (options.ranks.are_many() || lower_case(options.physics) == "sweep") {
         return bench_scaling(options);
     }
     const auto modules = modules_named(options.physics);

@@ -15,6 +15,7 @@ struct Shard {
     std::size_t count = 1;
 
     [[nodiscard]] bool holds(std::size_t row) const { return (row + 1) % count == number % count; }
+    [[nodiscard]] std::string name() const { return std::to_string(number) + "/" + std::to_string(count); }
 };
 
 /// What the command line said. Each command uses its own part.
@@ -37,6 +38,9 @@ struct Options {
     bool quiet = false;
     bool report = false;
     bool markdown = false;
+
+    /// Of `run`.
+    [[nodiscard]] std::filesystem::path run_folder() const { return output.empty() ? "runs" / path.stem() : output; }
 };
 
 int run_command(const Options& options);

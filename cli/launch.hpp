@@ -30,6 +30,9 @@ void require_only_later_changes(const std::vector<std::string>& overrides);
 /// The back end that a run used gives the bytes of an unbroken run, so it is kept where it can be.
 Request request_to_resume(const Options& options, Backend earlier);
 
+inline constexpr const char* other_backend_warning =
+    "the run began on another back end, so it will differ from an unbroken one by rounding";
+
 /// A warning for each expectation that was missed.
 std::vector<std::string> misses_of(const Summary& summary);
 

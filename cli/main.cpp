@@ -1,13 +1,14 @@
 #include "cli/commands.hpp"
 #include "cli/on_ranks.hpp"
 #include "cli/terminal.hpp"
-#include "engine/compute/world.hpp"
 
 #include <CLI/CLI.hpp>
 #include <charconv>
 
 namespace lockstep::cli {
 namespace {
+
+using Command = int (*)(const Options&);
 
 Shard shard_in(const std::string& text) {
     constexpr std::size_t most_shards = 1'000'000;
@@ -37,24 +38,42 @@ public:
     }
 
     int execute(int count, char** words) {
+        const std::vector<std::string> said(words + 1, words + count);
         try {
             app_.parse(count, words);
         } catch (const CLI::ParseError& error) {
-            if (!is_first_launched()) {
-                return done; // the first one tells of it
-            }
-            return app_.exit(error) == 0 ? done : bad_input;
+            const auto tell = [&](const Ranks& ranks) {
+                return !ranks.is_first() || app_.exit(error) == 0 ? done : bad_input;
+            };
+            return knows_ranks() ? execute_on_ranks({said, {}, true}, tell) : tell({});
         }
         if (chosen_ == nullptr) {
             std::cerr << app_.help();
             return bad_input;
         }
-        const bool knows_ranks = chosen_ == run_command || chosen_ == resume_command || chosen_ == bench_command ||
-                                 chosen_ == verify_command;
-        return knows_ranks ? execute_on_ranks(chosen_, options_, {words + 1, words + count}) : chosen_(options_);
+        if (!knows_ranks()) {
+            return chosen_(options_);
+        }
+        return execute_on_ranks({said, own_folder(), options_.shard.has_value()}, [this](const Ranks& ranks) {
+            options_.ranks = ranks;
+            return chosen_(options_);
+        });
     }
 
 private:
+    /// The other commands never start MPI, so that a rank's script may call them as often as it likes.
+    [[nodiscard]] bool knows_ranks() const {
+        return std::ranges::any_of(std::array{"run", "resume", "bench", "verify"},
+                                   [this](const char* name) { return app_.got_subcommand(name); });
+    }
+
+    [[nodiscard]] std::filesystem::path own_folder() const {
+        if (options_.shard) {
+            return {};
+        }
+        return chosen_ == run_command ? options_.run_folder() : chosen_ == resume_command ? options_.path : "";
+    }
+
     CLI::App& command(const char* name, const char* help, Command function) {
         return *app_.add_subcommand(name, help)->callback([this, function] { chosen_ = function; });
     }
@@ -151,7 +170,7 @@ private:
         command("devices", "Lists the back ends that can be used", devices_command);
 
         CLI::App& bench = command("bench", "Measures speed against this machine's ceilings", bench_command);
-        bench.add_option("physics", options_.physics, "One module, or under mpirun also sweep; by default all");
+        bench.add_option("physics", options_.physics, "One module, or sweep for the scaling of one; by default all");
         bench.add_option("--method", options_.method, "Only the module's second method: solids, for granular")
             ->needs("physics");
         bench.add_option("--json", options_.report_file, "Also writes the figures as JSON");

@@ -34,7 +34,7 @@ int resume_command(const Options& options) {
     Reading reading(open_document(layout.scenario(), options.overrides), layout.folder);
     Plan plan = plan_scenario(reading, request);
     if (plan.placement.execution.backend != earlier.execution.backend) {
-        print_warning("the run began on another back end, so it will differ from an unbroken one by rounding");
+        print_warning(other_backend_warning);
     } else if (!options.backend_given) {
         plan.placement.reason = "as before";
     }

@@ -21,19 +21,35 @@ namespace {
 namespace fs = std::filesystem;
 using Status = Summary::Status;
 
-/// None if the row has to start from nothing.
+/// None if the row has to start from nothing. One that failed before it began has a summary and nothing else.
 std::optional<Summary> earlier_summary(const Layout& row, bool warns = false) {
-    if (!fs::exists(row.summary()) || !fs::exists(row.scenario())) {
+    const auto exists = [](const fs::path& file) {
+        std::error_code unreachable;
+        return fs::exists(file, unreachable);
+    };
+    if (!exists(row.summary())) {
         return std::nullopt;
     }
     try {
         Summary summary = read_summary(row.summary());
-        return summary.status == Status::finished && !fs::exists(row.results()) ? std::nullopt : std::optional(summary);
+        const bool is_whole = exists(row.scenario()) && (summary.status != Status::finished || exists(row.results()));
+        return is_whole || summary.status == Status::failed ? std::optional(summary) : std::nullopt;
     } catch (const InputError& damage) {
         if (warns) {
             print_warning(fmt::format("{}; the row is run again", damage.what()));
         }
         return std::nullopt;
+    }
+}
+
+/// So that the other shards have it in their table. The row may be in the hands of another job, or the disk full.
+void record_early_failure(const Layout& row, const Summary& summary) {
+    try {
+        const FolderLock lock(made(row.folder));
+        if (!earlier_summary(row)) {
+            write_summary(row.summary(), summary);
+        }
+    } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the first failure is the one to report
     }
 }
 
@@ -76,6 +92,9 @@ public:
                 report.summary.status = Status::failed;
             }
             report.summary.failure = failure_message(error);
+            if (options_.shard) {
+                record_early_failure(layout_.row(row), report.summary);
+            }
         }
         report.seconds = watch.seconds();
         return report;
@@ -84,11 +103,15 @@ public:
 private:
     Summary run_row(std::size_t row, std::vector<std::string>& warnings) {
         const Layout own = layout_.row(row);
-        const bool has_begun = earlier_summary(own).has_value();
+        const std::optional<Summary> earlier = earlier_summary(own);
+        const bool has_begun = earlier && fs::exists(own.scenario());
         Reading reading = has_begun ? Reading(read_yaml(own.scenario()), own.folder) : sweep_.reading_of(row);
         apply_overrides(reading.document(), record_.changes);
         const Plan plan = read_plan(reading, all_modules(), request_);
         require_same_inputs(reading);
+        if (has_begun && earlier->execution.backend != plan.placement.execution.backend) {
+            warnings.emplace_back(other_backend_warning);
+        }
         require_disk(disk_needed(plan), own);
         if (!has_begun) {
             const FolderLock lock(made(own.folder)); // two shards may have been given the same number
@@ -142,7 +165,8 @@ public:
 
     /// Whether the latest row that has begun did so on the CPU.
     [[nodiscard]] bool began_on_cpu() const {
-        const auto begun = std::find_if(rows_.rbegin(), rows_.rend(), [](const auto& row) { return row.has_value(); });
+        const auto begun =
+            std::find_if(rows_.rbegin(), rows_.rend(), [](const auto& row) { return row && !row->physics.empty(); });
         return begun != rows_.rend() && (*begun)->execution.backend == Backend::cpu;
     }
 
@@ -166,6 +190,11 @@ public:
             print_line(fmt::format("{} of {}: {} {} in {}", row + 1, rows_.size(), name, name_of(summary.status),
                                    duration_text(report.seconds)));
         }
+        if (summary.status == Status::finished && options_.ranks.are_many() &&
+            backends_.insert(summary.execution.backend).second && backends_.size() > 1) {
+            print_warning(
+                "some rows run on the CPU and some on a GPU, which differ by rounding; --backend chooses one");
+        }
         for (const std::string& warning : report.warnings) {
             print_warning(fmt::format("{}: {}", name, warning));
         }
@@ -181,7 +210,8 @@ public:
         const std::string tally = fmt::format("{} of {} rows are finished{}", finished(), rows_.size(),
                                               failures_ > 0 ? fmt::format(", and {} failed", failures_) : "");
         if (stop_signal() != 0) {
-            print_line(fmt::format("Stopped; {}. To go on: lockstep resume {}", tally, shell_word(layout_.folder)));
+            print_line(fmt::format("Stopped; {}. To go on: lockstep resume {}{}", tally, shell_word(layout_.folder),
+                                   options_.shard ? " --shard " + options_.shard->name() : ""));
             return signalled + stop_signal();
         }
         if (options_.report && (!options_.shard || have_all_ended())) {
@@ -215,18 +245,16 @@ private:
         return std::ranges::all_of(rows_, [](const auto& row) { return row && row->status != Status::running; });
     }
 
-    /// Returns whether any had changed.
-    bool read_rows_of_other_shards() {
+    /// A shard goes by the folders, since other jobs write there. Returns whether any row had changed.
+    bool read_rows_if_shard() {
         const auto stage_of = [](const std::optional<Summary>& row) {
             return row ? std::optional(std::pair(row->status, row->status == Status::running ? 0 : row->now.steps))
                        : std::nullopt;
         };
         bool has_changed = false;
-        for (std::size_t row = 0; row < rows_.size(); ++row) {
-            if (!is_own(row)) {
-                const auto before = stage_of(std::exchange(rows_[row], earlier_summary(layout_.row(row))));
-                has_changed = has_changed || before != stage_of(rows_[row]);
-            }
+        for (std::size_t row = 0; row < rows_.size() && options_.shard; ++row) {
+            const auto before = stage_of(std::exchange(rows_[row], earlier_summary(layout_.row(row))));
+            has_changed = has_changed || before != stage_of(rows_[row]);
         }
         return has_changed;
     }
@@ -234,10 +262,10 @@ private:
     /// A shard may write just after another that knew more, and not all file systems have locks. So it looks again. If
     /// a row is still under way then, the shard that has that row will write later.
     void write_table() {
-        read_rows_of_other_shards();
+        read_rows_if_shard();
         do {
             write_sweep_table(layout_, record_, rows_);
-        } while (read_rows_of_other_shards() &&
+        } while (read_rows_if_shard() &&
                  std::ranges::none_of(rows_, [](const auto& row) { return row && row->status == Status::running; }));
     }
 
@@ -247,6 +275,7 @@ private:
     const Options& options_;
     std::vector<std::optional<Summary>> rows_;
     std::deque<std::size_t> missing_;
+    std::set<Backend> backends_;
     int failures_ = 0;
     Stopwatch since_table_;
     double patience_ = 0; ///< so that writing a long table takes at most a twentieth of the time

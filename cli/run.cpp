@@ -9,7 +9,7 @@ namespace lockstep::cli {
 
 int run_command(const Options& options) {
     catch_stop_signals();
-    const Layout layout{options.output.empty() ? "runs" / options.path.stem() : options.output};
+    const Layout layout{options.run_folder()};
     Node document = open_document(options.path, options.overrides);
     if (is_sweep(document)) {
         return run_sweep({std::move(document), options.path.parent_path()}, {layout.folder}, options);

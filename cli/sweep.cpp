@@ -52,41 +52,44 @@ void warn_of_crowding(const Memory& of_row, std::size_t rows) {
     }
 }
 
-/// All shards come here at about the same time, and whichever is first begins the sweep.
-void require_open_to_shard(const Sweep& sweep, const SweepLayout& layout) {
+/// Another shard may begin the sweep while this one looks, and its files are then no obstacle.
+void require_usable_by_shard(const SweepLayout& layout, std::size_t rows) {
     try {
-        require_usable(layout, sweep.rows(), false);
+        require_usable(layout, rows, false);
     } catch (const InputError&) {
         if (!layout.exists()) {
             throw;
         }
-        if (read_manifest(layout).fingerprint != sweep.fingerprint() ||
-            (std::filesystem::exists(layout.scenario()) &&
-             to_yaml(read_yaml(layout.scenario())) != to_yaml(parse_yaml({"sweep", sweep.scenario()})))) {
-            throw InputError(layout.folder.string() + ": the folder holds another sweep",
-                             "give all shards the same scenario and --set, or choose another folder with -o");
-        }
     }
 }
 
-/// Shards write the same bytes, so it does no harm if several do.
-void begin_sweep(const Sweep& sweep, const SweepRecord& record, const SweepLayout& layout, const Options& options) {
-    if (!options.shard) {
-        layout.exists() ? remove_sweep(layout) : Layout{layout.folder}.clear();
-        for (std::size_t row = 0; row < sweep.rows(); ++row) {
-            layout.row(row).clear();
+/// Whichever shard is first begins the sweep, and each checks that it is its own.
+void join_sweep(const Sweep& sweep, const SweepRecord& record, const SweepLayout& layout) {
+    write_manifest(layout, record, IfThere::keep);
+    if (read_manifest(layout).fingerprint == record.fingerprint) {
+        write_shared_text(layout.scenario(), sweep.scenario(), IfThere::keep);
+        if (to_yaml(read_yaml(layout.scenario())) == to_yaml(parse_yaml({"sweep", sweep.scenario()}))) {
+            return;
         }
     }
-    if (!layout.exists()) {
-        write_manifest(layout, record);
+    throw InputError(layout.folder.string() + ": the folder holds another sweep",
+                     "give all shards the same scenario and --set, or choose another folder with -o");
+}
+
+void begin_sweep(const Sweep& sweep, const SweepRecord& record, const SweepLayout& layout) {
+    layout.exists() ? remove_sweep(layout) : Layout{layout.folder}.clear();
+    for (std::size_t row = 0; row < sweep.rows(); ++row) {
+        layout.row(row).clear();
     }
-    write_shared_text(layout.scenario(), sweep.scenario());
+    write_manifest(layout, record);
+    write_text(layout.scenario(), sweep.scenario());
+}
+
+void announce(const SweepRecord& record, const Options& options) {
     if (!options.quiet) {
-        const std::string part =
-            options.shard ? fmt::format(", of which this is shard {}/{}", options.shard->number, options.shard->count)
-                          : "";
+        const std::string part = options.shard ? ", of which this is shard " + options.shard->name() : "";
         print_line(fmt::format("{}{}A sweep of {} rows{}.", record.title, record.title.empty() ? "" : "\n",
-                               sweep.rows(), part));
+                               record.rows(), part));
     }
 }
 
@@ -117,11 +120,13 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
         throw InputError("--force: one shard would remove what another has done",
                          "remove the folder before the jobs start, or choose another with -o");
     }
+    require_same_scenario(sweep.scenario(), options.ranks);
     CheckedSweep checked;
     if (options.ranks.is_first()) {
         checked = check_sweep(sweep, options.request);
         warn_of_crowding(checked.memory, sweep.rows());
-        options.shard ? require_open_to_shard(sweep, layout) : require_usable(layout, sweep.rows(), options.force);
+        options.shard ? require_usable_by_shard(layout, sweep.rows())
+                      : require_usable(layout, sweep.rows(), options.force);
     }
     if (agreed_stop_signal(options.ranks) != 0) {
         print_line("Stopped before the start; nothing was written.");
@@ -131,7 +136,8 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
     if (options.ranks.is_first()) {
         require_disk(options.shard && layout.exists() ? 0 : checked.disk, {layout.folder});
         lock.emplace(made(layout.folder), holder_for(options));
-        begin_sweep(sweep, checked.record, layout, options);
+        options.shard ? join_sweep(sweep, checked.record, layout) : begin_sweep(sweep, checked.record, layout);
+        announce(checked.record, options);
     }
     return run_missing_rows(sweep, layout, options);
 }
@@ -150,6 +156,7 @@ int resume_sweep(const Options& options) {
         throw InputError(layout.scenario().string() + ": it has changed since the sweep began",
                          "restore it, or run it as a new sweep");
     }
+    require_same_scenario(sweep->scenario(), options.ranks);
     if (options.ranks.is_first() && !options.overrides.empty()) {
         add_changes(record, *sweep, options);
         write_manifest(layout, record);

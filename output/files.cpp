@@ -52,14 +52,17 @@ void make_durable(const fs::path& file) {
 namespace {
 
 void write_by_way_of(const fs::path& partial, const fs::path& file, const std::function<void(const fs::path&)>& write,
-                     Durable durable) {
+                     Durable durable, IfThere if_there) {
     try {
         errno = 0;
         write(partial);
         if (durable == Durable::yes) {
             make_durable(partial);
         }
-        if (std::rename(partial.c_str(), file.c_str()) != 0) {
+        // A link is never made over a file. Where the file system has no links, a rename has to do.
+        if (if_there == IfThere::keep && (link(partial.c_str(), file.c_str()) == 0 || fs::exists(file))) {
+            fs::remove(partial);
+        } else if (std::rename(partial.c_str(), file.c_str()) != 0) {
             fail_to_write(file);
         }
         if (durable == Durable::yes) {
@@ -86,16 +89,26 @@ auto text_writer(const fs::path& file, const std::string& text) {
 } // namespace
 
 void write_then_rename(const fs::path& file, const std::function<void(const fs::path&)>& write, Durable durable) {
-    write_by_way_of(fs::path(file) += partial_suffix, file, write, durable);
+    write_by_way_of(fs::path(file) += partial_suffix, file, write, durable, IfThere::replace);
 }
 
 void write_text(const fs::path& file, const std::string& text) {
     write_then_rename(file, text_writer(file, text));
 }
 
-void write_shared_text(const fs::path& file, const std::string& text) {
-    const std::string own_suffix = fmt::format(".{:08x}{}", std::random_device()(), partial_suffix);
-    write_by_way_of(fs::path(file) += own_suffix, file, text_writer(file, text), Durable::no);
+void write_shared_text(const fs::path& file, const std::string& text, IfThere if_there) {
+    const fs::path partial = fs::path(file) += fmt::format(".{:08x}{}", std::random_device()(), partial_suffix);
+    write_by_way_of(partial, file, text_writer(file, text), Durable::no, if_there);
+}
+
+void remove_shared_parts(const fs::path& file) {
+    const std::string stem = file.filename().string() + ".";
+    for (const fs::directory_entry& entry : fs::directory_iterator(file.parent_path())) {
+        const std::string name = entry.path().stem().string();
+        if (entry.path().extension() == partial_suffix && name.starts_with(stem) && name.size() == stem.size() + 8) {
+            fs::remove(entry.path());
+        }
+    }
 }
 
 void require_known_format(const fs::path& file, long format) {

@@ -14,6 +14,9 @@ inline constexpr const char* partial_suffix = ".part";
 /// Whether a file must be on the disk itself before it replaces its older self, so that it outlasts a power cut.
 enum class Durable : bool { no, yes };
 
+/// With `keep`, the first of several writers wins.
+enum class IfThere : bool { replace, keep };
+
 /// Has `write` make the file under another name, and then renames it. No reader ever sees half a file.
 void write_then_rename(const std::filesystem::path& file,
                        const std::function<void(const std::filesystem::path&)>& write, Durable durable = Durable::no);
@@ -21,7 +24,10 @@ void write_then_rename(const std::filesystem::path& file,
 void write_text(const std::filesystem::path& file, const std::string& text);
 
 /// The same for a file that other processes may be writing too. Each has its own name for the half-written one.
-void write_shared_text(const std::filesystem::path& file, const std::string& text);
+void write_shared_text(const std::filesystem::path& file, const std::string& text, IfThere if_there = IfThere::replace);
+
+/// Removes those half-written ones, which a kill may leave.
+void remove_shared_parts(const std::filesystem::path& file);
 
 /// Makes the folder if it is not there, and returns it.
 std::filesystem::path made(const std::filesystem::path& folder);

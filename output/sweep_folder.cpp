@@ -64,7 +64,7 @@ std::string outcome_cells(const std::optional<Summary>& row, const ResultColumns
 
 } // namespace
 
-void write_manifest(const SweepLayout& layout, const SweepRecord& record) {
+void write_manifest(const SweepLayout& layout, const SweepRecord& record, IfThere if_there) {
     Json json{{"format", stored_format},   {"version", LOCKSTEP_VERSION},       {"title", record.title},
               {"physics", record.physics}, {"fingerprint", record.fingerprint}, {"rows", record.rows()},
               {"inputs", record.inputs},   {"changes", record.changes}};
@@ -76,7 +76,7 @@ void write_manifest(const SweepLayout& layout, const SweepRecord& record) {
         json["keys"].push_back(
             {{"path", key.variable.name}, {"unit", key.variable.unit}, {"count", key.count}, {"values", values}});
     }
-    write_shared_text(layout.manifest(), json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
+    write_shared_text(layout.manifest(), json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n", if_there);
 }
 
 SweepRecord read_manifest(const SweepLayout& layout) {
@@ -149,6 +149,7 @@ void remove_sweep(const SweepLayout& layout) {
     }
     for (const fs::path& file :
          {Layout{layout.folder}.report(), layout.table(), layout.scenario(), layout.manifest()}) {
+        remove_shared_parts(file);
         fs::remove(file);
     }
 }

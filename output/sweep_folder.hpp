@@ -2,11 +2,12 @@
 
 #include "engine/model/store.hpp"
 #include "engine/model/sweep_record.hpp"
+#include "output/files.hpp"
 #include "output/layout.hpp"
 
 namespace lockstep {
 
-void write_manifest(const SweepLayout& layout, const SweepRecord& record);
+void write_manifest(const SweepLayout& layout, const SweepRecord& record, IfThere if_there = IfThere::replace);
 SweepRecord read_manifest(const SweepLayout& layout);
 
 /// Writes sweep.csv. A row with no summary has not been started.

@@ -5,8 +5,9 @@
 
 #include <array>
 #include <cstdlib>
-#include <filesystem>
+#include <fstream>
 #include <sched.h>
+#include <set>
 #include <unistd.h>
 
 namespace lockstep {
@@ -56,13 +57,29 @@ Launch find_launch() {
     return {};
 }
 
-/// Unasked, Open MPI binds each of one or two ranks to a single core, which would leave the others idle.
+/// With all its hardware threads.
+bool is_bound_to_one_core() {
+    cpu_set_t own{};
+    sched_getaffinity(0, sizeof(own), &own);
+    std::set<std::string> cores;
+    for (int thread = 0; thread < CPU_SETSIZE; ++thread) {
+        if (std::string siblings; CPU_ISSET(thread, &own)) {
+            std::ifstream("/sys/devices/system/cpu/cpu" + std::to_string(thread) + "/topology/thread_siblings_list") >>
+                siblings;
+            cores.insert(siblings.empty() ? std::to_string(thread) : siblings);
+        }
+    }
+    return cores.size() == 1;
+}
+
+/// Unasked, Open MPI binds each of one or two ranks to a single core, which would leave the others idle. A wrapper
+/// such as numactl may have bound the process anew since then.
 bool is_bound_by_default() {
     constexpr std::array choices{"OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_rmaps_base_mapping_policy",
                                  "OMPI_MCA_hwloc_base_cpu_set",        "OMPI_MCA_hwloc_base_cpu_list",
                                  "OMPI_MCA_rmaps_base_cpus_per_rank",  "OMPI_MCA_orte_rankfile"};
     return is_set("OMPI_MCA_orte_bound_at_launch") && number_in("OMPI_COMM_WORLD_SIZE") <= 2 &&
-           std::none_of(choices.begin(), choices.end(), is_set);
+           std::none_of(choices.begin(), choices.end(), is_set) && is_bound_to_one_core();
 }
 
 /// The system keeps the process within the cores of its job.
@@ -75,16 +92,13 @@ void unbind() {
     sched_setaffinity(0, sizeof(all), &all); // if that is refused, the binding stands
 }
 
-/// Where a rank is, and what it was told.
 struct Seat {
-    std::size_t command = 0;
     std::array<char, 256> machine{};
     cpu_set_t cores{};
 };
 
-Seat own_seat(const std::string& command) {
-    std::error_code gone;
-    Seat seat{std::hash<std::string>()(std::filesystem::current_path(gone).string() + '\0' + command)};
+Seat own_seat() {
+    Seat seat;
     gethostname(seat.machine.data(), seat.machine.size() - 1);
     sched_getaffinity(0, sizeof(seat.cores), &seat.cores);
     return seat;
@@ -112,15 +126,12 @@ int take_seat(const std::vector<Seat>& seats, int rank) {
 
 } // namespace
 
-bool is_first_launched() {
-    return find_launch().rank == 0;
-}
-
-World::World(const std::string& command) {
+World::World() {
     if (!is_turned_off() && is_bound_by_default()) {
         unbind();
     }
     const Launch launch = find_launch();
+    launched_as_ = launch.rank;
     if (launch.count <= 1) {
         return;
     }
@@ -131,12 +142,8 @@ World::World(const std::string& command) {
                                           : "this build has no MPI (it was not found, or LOCKSTEP_MPI is off in CMake)";
         return;
     }
-    Ranks all{transport_->rank(), transport_->count(), 0, transport_.get()};
-    const std::vector<Seat> seats = all_gather(all, std::vector{own_seat(command)});
-    all.node = take_seat(seats, all.own);
-    if (std::all_of(seats.begin(), seats.end(), [&](const Seat& seat) { return seat.command == seats[0].command; })) {
-        ranks_ = all;
-    }
+    ranks_ = {transport_->rank(), transport_->count(), 0, transport_.get()};
+    ranks_.node = take_seat(all_gather(ranks_, std::vector{own_seat()}), ranks_.own);
 }
 
 } // namespace lockstep

@@ -6,16 +6,15 @@
 
 #include <condition_variable>
 #include <csignal>
-#include <map>
 #include <mutex>
 #include <utility>
 
 namespace lockstep {
 namespace {
 
-/// The first character of a letter. A rank writes nothing after the report that gets it dismissed, and is told nothing
-/// after that, so no letter is left unread.
-enum Subject : char { report = 'r', job = 'j', dismissal = 'd', stop = 's' };
+/// The first character of a letter. No rank is dismissed until all are idle, so that each can still tell of a signal.
+/// Its farewell is the last letter that it writes, so none is left unread.
+enum Subject : char { report = 'r', job = 'j', stop = 's', dismissal = 'd', farewell = 'f' };
 
 /// Calls `look` now and then on a thread of its own, for as long as it lives.
 class Lookout {
@@ -37,19 +36,16 @@ private:
 /// The first rank's side.
 class Dealer {
 public:
-    Dealer(const Ranks& ranks, const Errands& errands) : ranks_(ranks), errands_(errands) {
-        for (int rank = 1; rank < ranks.count; ++rank) {
-            jobs_[rank] = std::nullopt;
-        }
-    }
+    Dealer(const Ranks& ranks, const Errands& errands)
+        : ranks_(ranks), errands_(errands), jobs_(ranks.count), busy_(ranks.count - 1), present_(busy_) {}
 
     void deal() {
         while (const std::optional<std::size_t> own = next()) {
             take(*own, work_while_serving(*own));
         }
-        while (!jobs_.empty()) {
-            wait_until([this] { return serve(); });
-        }
+        serve_while(busy_);
+        tell_all_once(std::string(1, dismissal), has_dismissed_);
+        serve_while(present_);
         if (failure_) {
             std::rethrow_exception(failure_);
         }
@@ -58,11 +54,24 @@ public:
 private:
     std::string work_while_serving(std::size_t own) {
         std::optional<Lookout> lookout;
-        if (!jobs_.empty()) {
+        if (ranks_.are_many()) {
             serve();
             lookout.emplace(std::chrono::milliseconds(2), [this] { serve(); });
         }
         return errands_.work(own);
+    }
+
+    void serve_while(const int& ranks_left) {
+        while (ranks_left > 0) {
+            wait_until([this] { return serve(); });
+        }
+    }
+
+    void tell_all_once(const std::string& text, bool& has_told) const {
+        for (int rank = 1; rank < ranks_.count && !has_told; ++rank) {
+            ranks_.transport->send(rank, text);
+        }
+        has_told = true;
     }
 
     template <class Step>
@@ -90,12 +99,16 @@ private:
         bool had_any = false;
         while (const std::optional<Letter> letter = ranks_.transport->receive()) {
             had_any = true;
-            letter->text[0] == stop ? note_signal(std::stoi(letter->text.substr(1))) : answer(*letter);
-        }
-        if (stop_signal() != 0 && !std::exchange(has_stopped_all_, true)) {
-            for (const auto& [rank, held] : jobs_) {
-                ranks_.transport->send(rank, char(stop) + std::to_string(stop_signal()));
+            if (letter->text[0] == report) {
+                answer(*letter);
+            } else if (letter->text[0] == stop) {
+                note_signal(std::stoi(letter->text.substr(1)));
+            } else {
+                --present_;
             }
+        }
+        if (stop_signal() != 0 && !has_dismissed_) {
+            tell_all_once(char(stop) + std::to_string(stop_signal()), has_stopped_all_);
         }
         return had_any;
     }
@@ -103,10 +116,11 @@ private:
     /// The rank gets its next job before its report is looked at.
     void answer(const Letter& letter) {
         const std::optional<std::size_t> given = next();
-        const std::optional<std::size_t> done = std::exchange(jobs_.at(letter.sender), given);
-        ranks_.transport->send(letter.sender, given ? char(job) + std::to_string(*given) : std::string(1, dismissal));
-        if (!given) {
-            jobs_.erase(letter.sender);
+        const std::optional<std::size_t> done = std::exchange(jobs_[letter.sender], given);
+        if (given) {
+            ranks_.transport->send(letter.sender, char(job) + std::to_string(*given));
+        } else {
+            --busy_;
         }
         if (done) {
             take(*done, letter.text.substr(1));
@@ -115,8 +129,11 @@ private:
 
     Ranks ranks_;
     const Errands& errands_;
-    std::map<int, std::optional<std::size_t>> jobs_; ///< of each rank that has not been dismissed
+    std::vector<std::optional<std::size_t>> jobs_; ///< by rank
+    int busy_;                                     ///< the other ranks that have yet to ask for a job in vain
+    int present_;
     bool has_stopped_all_ = false;
+    bool has_dismissed_ = false;
     std::exception_ptr failure_;
 };
 
@@ -134,6 +151,7 @@ public:
             });
             outcome = errands_.work(*given);
         }
+        transport_.send(0, std::string(1, farewell));
     }
 
 private:
@@ -141,7 +159,11 @@ private:
         tell_of_signal();
         transport_.send(0, char(report) + outcome);
         std::string order;
-        wait_until([&] { return !(order = read_orders()).empty(); });
+        wait_until([&] {
+            tell_of_signal();
+            order = read_orders();
+            return !order.empty();
+        });
         return order[0] == job ? std::optional(std::stoul(order.substr(1))) : std::nullopt;
     }
 

@@ -131,17 +131,6 @@ void list_numbers(const Node& node, std::vector<Result>& numbers) {
     }
 }
 
-/// Each rank has read the files for itself, and a node may have copies of its own.
-void require_same_scenario(const Plan& plan, const Ranks& ranks) {
-    const std::string own = fmt::format("{} {} {}", plan.fingerprint, plan.settings.end.time, plan.settings.end.steps);
-    std::string of_first = own;
-    broadcast(ranks, of_first);
-    if (own != of_first) {
-        throw InputError("the scenario or one of its input files differs from that of rank 0",
-                         "put them where all nodes see the same files");
-    }
-}
-
 /// An input counts by its hash, so it may be moved.
 void list_lasting_values(const Node& node, std::ostream& list) {
     if (may_change_on_resume(node.path)) {
@@ -158,6 +147,15 @@ void list_lasting_values(const Node& node, std::ostream& list) {
 }
 
 } // namespace
+
+void require_same_scenario(const std::string& own, const Ranks& ranks) {
+    std::string of_first = own;
+    broadcast(ranks, of_first);
+    if (own != of_first) {
+        throw InputError("the scenario or one of its input files differs from that of rank 0",
+                         "put them where all nodes see the same files");
+    }
+}
 
 void require_divisible(const Module& module, const Ranks& ranks) {
     if (ranks.are_many() && module.divided_by.empty()) {
@@ -257,7 +255,8 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
             list_numbers(*node, plan.numbers);
         }
     }
-    require_same_scenario(plan, request.ranks);
+    require_same_scenario(fmt::format("{} {} {}", plan.fingerprint, plan.settings.end.time, plan.settings.end.steps),
+                          request.ranks);
     plan.seconds_to_read = watch.seconds();
     return plan;
 }

@@ -36,6 +36,10 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
 /// Throws an InputError if there are several ranks, and a run of this module needs one.
 void require_divisible(const Module& module, const Ranks& ranks);
 
+/// Each rank reads the files for itself, and a node may have copies of its own. All ranks call this with a text that
+/// stands for what they read, and one whose text is not that of the first throws an InputError.
+void require_same_scenario(const std::string& own, const Ranks& ranks);
+
 /// The keys of a scenario, with anything for `model`.
 Shape scenario_shape(const std::vector<Module>& modules);
 

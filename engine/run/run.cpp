@@ -79,16 +79,22 @@ private:
     /// Restores a checkpoint or saves one. The other ranks learn from the first whether its store has any.
     void transfer_state(bool is_restoring) {
         bool has_archive = false;
+        const auto tell_of_archive = [&] { has_archive = on_any(ranks_, has_archive); };
+        if (!ranks_.is_first()) {
+            tell_of_archive();
+            if (RankArchive shared(ranks_, is_restoring); has_archive) {
+                simulation_->state(shared);
+            }
+            return;
+        }
         const auto with_archive = [&](Archive& archive) {
-            has_archive = on_any(ranks_, true);
+            has_archive = true;
+            tell_of_archive();
             state(archive);
         };
-        if (ranks_.is_first()) {
-            is_restoring ? store_.restore(with_archive) : store_.checkpoint(with_archive, current_summary());
-        }
-        if (!has_archive && on_any(ranks_, false)) {
-            RankArchive shared(ranks_, is_restoring);
-            simulation_->state(shared);
+        is_restoring ? store_.restore(with_archive) : store_.checkpoint(with_archive, current_summary());
+        if (!has_archive) {
+            tell_of_archive();
         }
     }
 

@@ -147,3 +147,14 @@ def test_lazy_plasticity_equals_a_step_by_step_coding(lockstep, target):
     weights, sent = zip(*(eager_synapse(pre[source], post, delay, start, steps) for source, delay, start in synapses))
     assert list(run.synapses["q"]["weight"]) == pytest.approx(weights, rel=1e-10)
     assert target == "source" or run.fields["v"][-1][3] == pytest.approx(sum(sent), rel=1e-10)
+
+
+def test_the_statistics_of_weights_far_below_their_limit_are_those_of_the_table(lockstep, starter):
+    lockstep(
+        "run", starter, "-o", "out", "--set=precision=double", "--set=model.projections.recurrent.stdp.w_max=1e6 S"
+    )
+    with h5py.File(lockstep.folder / "out/results.h5") as file:
+        weights = file["synapses/recurrent/weight"][:]
+    results = lockstep.summary("out")["results"]
+    assert results["projections.recurrent.weight_mean"]["value"] == pytest.approx(weights.mean(), rel=1e-12, abs=0)
+    assert results["projections.recurrent.weight_std"]["value"] == pytest.approx(weights.std(), rel=1e-12, abs=0)

@@ -40,7 +40,10 @@ output: {fields: {every: 75 ms}}
 SMALL_BEAM = ["time.steps=200", "model.beam.particles_per_bunch=300"]
 FILTER = "model.feedback.vertical={type: fir, plane: y, taps: [0.001, -0.001], delay: 1}"
 CASES = {
-    "traces and density": ("josephson", ["model.traces=4", "output.fields={names: [density]}", "model.trajectories=500"]),
+    "traces and density": (
+        "josephson",
+        ["model.traces=4", "output.fields={names: [density]}", "model.trajectories=500"],
+    ),
     "one trajectory": ("josephson", ["model.traces=1", "model.trajectories=1"]),
     "forward flux": ("scenarios/josephson/laboratory_ramp.yaml", ["model.trajectories=512"]),
     "I-V curve": ("scenarios/josephson/noisy_iv.yaml", ["model.trajectories=7"]),

@@ -29,12 +29,14 @@ def test_a_bad_scenario_or_a_used_folder_is_told_once(lockstep, mpirun, junction
     assert mpirun(3, "resume", "runs/junction").count("The run is finished") == 1
 
 
-def test_a_fault_of_one_later_rank_ends_all_with_its_message(lockstep, mpirun, junction):
+@pytest.mark.parametrize("sweep", ["{}", "{model.traces: [0, 1]}"])
+@pytest.mark.usefixtures("junction")
+def test_a_fault_of_one_later_rank_ends_all_with_its_message(lockstep, mpirun, sweep):
     lockstep("new", "josephson", "other.yaml")
     with (lockstep.folder / "other.yaml").open("a") as other:
         other.write("seed: 2\n")
     prelude = "if [ $rank = 2 ]; then exec 7<other.yaml; else exec 7<junction.yaml; fi"
-    printed = mpirun(3, "run", "/dev/fd/7", "-o", "out", prelude=prelude, status=2)
+    printed = mpirun(3, "run", "/dev/fd/7", "-o", "out", f"--set=sweep={sweep}", prelude=prelude, status=2)
     assert printed.count("on rank 2: the scenario or one of its input files differs") == 1
     assert not (lockstep.folder / "out").exists()
 
@@ -51,6 +53,17 @@ def test_ranks_with_different_commands_work_by_themselves(lockstep, mpirun):
     mpirun(2, "run", "s.yaml", "-o", prelude='set -- "$@" out$rank')
     lockstep("compare", "out0", "out1")
     assert lockstep.summary("out1")["timing"]["ranks"] == 1
+
+
+def test_ranks_with_different_commands_may_not_share_a_folder(lockstep, mpirun):
+    printed = mpirun(2, "run", "s.yaml", prelude='set -- "$@" --threads=$((rank + 1))', status=2)
+    assert printed.count("would write to the same folder") == 1
+    assert not (lockstep.folder / "runs").exists()
+
+
+def test_a_bad_flag_on_a_later_rank_is_told(lockstep, mpirun):
+    sweep = ("run", "s.yaml", "--set=sweep={model.cfl: [0.5, 0.4]}")
+    assert "found 3/2" in mpirun(2, *sweep, prelude='set -- "$@" --shard=$((2 * rank + 1))/2', status=2)
 
 
 def test_without_a_launcher_mpi_is_not_started(lockstep, junction):

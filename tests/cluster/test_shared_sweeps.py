@@ -40,6 +40,15 @@ def test_rows_go_to_the_rank_that_is_free_and_a_signal_there_stops_all(lockstep,
     assert statuses(lockstep) == ["stopped", "finished", "finished", "finished", "stopped"]
 
 
+def test_a_signal_to_a_rank_with_no_row_stops_the_others(lockstep, mpirun):
+    endless = ("--set=sweep={time.end: [100000 s]}", "--set=output={fields: none, series: {every: 1 s}}")
+    job = mpirun.start(2, "run", "s.yaml", "-o", "out", *endless)
+    job.until((lockstep.folder / "out/row_00000/pieces/piece_000001.h5").exists)
+    job.signal(1, signal.SIGUSR1)
+    job.end(status=128 + signal.SIGUSR1)
+    assert statuses(lockstep) == ["stopped"]
+
+
 @pytest.mark.parametrize(("rank", "number"), [(0, signal.SIGKILL), (2, signal.SIGKILL), (0, signal.SIGUSR1)])
 def test_a_broken_sweep_resumes_on_other_ranks(lockstep, mpirun, rank, number):
     job = mpirun.start(3, *SLOW_SWEEP, "-o", "out")
@@ -72,6 +81,32 @@ def test_a_shard_runs_its_own_rows_and_resume_the_rest(lockstep):
     assert statuses(lockstep) == ["pending", "finished", "finished", "pending", "finished"]
     lockstep("resume", "out")
     check_equals_one_process(lockstep)
+
+
+def test_two_jobs_with_the_same_rows_leave_the_right_table(lockstep):
+    for shard in [lockstep.start(*SWEEP, "-o", "out", f"--shard={number}/2") for number in (0, 1, 2)]:
+        shard.wait()
+    check_equals_one_process(lockstep)
+
+
+def test_of_two_different_sweeps_that_start_together_one_is_refused(lockstep):
+    for attempt in range(5):
+        jobs = [lockstep.start(*SWEEP, "-o", str(attempt), f"--shard={k}/5", f"--set=seed={k}") for k in (1, 2)]
+        assert sorted(job.wait() for job in jobs) == [0, 2]
+
+
+def test_a_row_that_fails_before_it_begins_stays_failed_in_the_table_of_another_shard(lockstep):
+    lockstep("new", "neurons", "net.yaml")
+    delays = "--set=sweep={model.projections.excitation.delay: [= 1e-5 + distance, 1 ms]}"
+    sizes = [("exc", "40, 20"), ("inh", "20, 10")]
+    places = [f"--set=model.populations.{name}.positions={{grid: [{size}], spacing: 1 um}}" for name, size in sizes]
+    command = ("run", "net.yaml", "--set=time.end=0.3 s", delays, *places)
+    lockstep(*command, "-o", "out", "--shard=1/2", status=3)
+    lockstep(*command, "-o", "out", "--shard=2/2", "--report")
+    lockstep(*command, "-o", "whole", status=3)
+    assert statuses(lockstep) == ["failed", "finished"]
+    assert (lockstep.folder / "out/sweep.csv").read_bytes() == (lockstep.folder / "whole/sweep.csv").read_bytes()
+    assert (lockstep.folder / "out/report.html").exists()
 
 
 def test_the_ranks_of_a_shard_share_its_rows(lockstep, mpirun):

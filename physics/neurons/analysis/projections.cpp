@@ -22,11 +22,12 @@ struct PathwaySums {
     double mean_weight = 0;
     double squared_deviations = 0; ///< which lose no digits if the centre was near the mean
     double delay_steps = 0;
+    double largest_weight = 0;
 };
 
 /// In fixed point, so that they do not depend on which rank has which synapse.
-PathwaySums sums_about(double centre, const Wired& wired, Stepper& stepper, const Ranks& ranks) {
-    const double scale = std::ldexp(1.0, -std::ilogb(std::max(wired.largest_weight, 1e-30)) - 3);
+PathwaySums sums_about(double centre, double largest_weight, const Wired& wired, Stepper& stepper, const Ranks& ranks) {
+    const double scale = std::ldexp(1.0, -std::ilogb(std::max(largest_weight, 1e-30)) - 3);
     const Temporary<SynapseSums> own(stepper, 1);
     stepper.run(SumStretches{wired.rows, wired.own_count, centre, scale, own.get()},
                 maths::parts_to_cover<std::int64_t>(wired.own_count, SumStretches::stretch));
@@ -36,7 +37,8 @@ PathwaySums sums_about(double centre, const Wired& wired, Stepper& stepper, cons
     }
     const double sum = all.deviations.value() / scale;
     const double offset = sum / double(wired.count);
-    return {centre + offset, std::max(0.0, all.squares.value() / (scale * scale) - offset * sum), double(all.delays)};
+    return {centre + offset, std::max(0.0, all.squares.value() / (scale * scale) - offset * sum), double(all.delays),
+            std::bit_cast<double>(all.bits_of_largest_weight)};
 }
 
 struct OwnSynapses {
@@ -82,10 +84,13 @@ ProjectionView::Sums ProjectionView::sums(bool with_spread) const {
     Sums total;
     for (const Wired* wired : pathways_) {
         const Pathway& pathway = wired->rows.pathway;
-        const auto about = [&](double centre) { return sums_about(centre, *wired, stepper_, setup_.run.ranks); };
-        PathwaySums found = about(pathway.weights == nullptr ? pathway.weight : 0);
-        if (with_spread && pathway.weights != nullptr) {
-            found = about(found.mean_weight);
+        const bool has_weights = pathway.weights != nullptr;
+        PathwaySums found =
+            sums_about(has_weights ? 0 : pathway.weight, wired->largest_weight, *wired, stepper_, setup_.run.ranks);
+        const bool are_far_below_limit = found.largest_weight < 1e-6 * wired->largest_weight;
+        if (has_weights && (with_spread || are_far_below_limit)) {
+            const double centre = std::clamp(found.mean_weight, -found.largest_weight, found.largest_weight);
+            found = sums_about(centre, found.largest_weight, *wired, stepper_, setup_.run.ranks);
         }
         total.weights.add(found.mean_weight, double(wired->count), found.squared_deviations);
         total.delay_steps += found.delay_steps;

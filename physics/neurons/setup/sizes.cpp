@@ -72,6 +72,7 @@ struct Bytes {
     double fixed = 0;
     double while_wiring = 0;
     double on_host = 0;
+    double on_host_while_wiring = 0;
     double other_weights = 0; ///< plastic ones, which other ranks hold
 };
 
@@ -108,9 +109,10 @@ void add_pathway(const Settings& settings, const PathwaySetup& pathway, const Ru
     bytes.on_host += (is_listed ? 40 * synapses : 0) +
                      (given.stdp && run.keeps_tables ? 24 * (own + (run.ranks.is_first() ? synapses : 0)) : 0) +
                      targets * sizeof(std::int64_t);
-    if (is_listed || run.ranks.are_many() || given.rule.type == Rule::Type::fixed_indegree ||
-        given.rule.goes_by_distance()) {
+    if (is_listed || given.rule.type == Rule::Type::fixed_indegree || given.rule.goes_by_distance()) {
         bytes.while_wiring = std::max(bytes.while_wiring, 2 * own * sizeof(std::uint64_t));
+    } else if (run.ranks.are_many()) {
+        bytes.on_host_while_wiring = std::max(bytes.on_host_while_wiring, own * sizeof(std::uint32_t));
     }
 }
 
@@ -180,7 +182,7 @@ Memory memory_needed(const Settings& settings, Backend backend, const RunSetting
     }
     const double stepping = bytes.state + bytes.fixed + bytes.while_wiring;
     const double checkpoint = bytes.state + bytes.other_weights;
-    const double host = bytes.on_host + (run.ranks.is_first() ? checkpoint : bytes.state);
+    const double host = bytes.on_host + bytes.on_host_while_wiring + (run.ranks.is_first() ? checkpoint : bytes.state);
     return backend == Backend::cpu ? Memory{host + stepping, 0, checkpoint} : Memory{host, stepping, checkpoint};
 }
 

@@ -186,11 +186,13 @@ struct SynapseSums {
     FixedSum deviations;
     FixedSum squares;
     std::int64_t delays = 0;
+    std::uint64_t bits_of_largest_weight = 0;
 
     LOCKSTEP_HOST_DEVICE void add_to(SynapseSums& shared) const {
         deviations.add_to(shared.deviations);
         squares.add_to(shared.squares);
         fetch_add(shared.delays, delays);
+        raise_to(shared.bits_of_largest_weight, bits_of_largest_weight);
     }
 };
 
@@ -208,7 +210,10 @@ struct SumStretches {
         SynapseSums own;
         for (std::int64_t index = job * stretch; index < maths::min(count, (job + 1) * stretch); ++index) {
             if (rows.pathway.weights != nullptr) {
-                const double deviation = (rows.weight_of(index) - centre) * scale;
+                const double weight = rows.weight_of(index);
+                const double deviation = (weight - centre) * scale;
+                own.bits_of_largest_weight =
+                    maths::max(own.bits_of_largest_weight, std::bit_cast<std::uint64_t>(maths::abs(weight)));
                 own.deviations.add(deviation);
                 own.squares.add(deviation * deviation);
             }
