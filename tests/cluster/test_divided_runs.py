@@ -16,18 +16,25 @@ model:
       {type: lif, c_m: 200 pF, tau_m: 20 ms, e_l: -45 mV, v_th: -50 mV, v_reset: -60 mV, t_ref: 0.2 ms,
        receptors: {syn: {type: current_exp, tau: 5 ms}}}
   populations:
-    a: {size: 150, neuron: cell, initial: {v: {uniform: [-60 mV, -50 mV]}}, positions: {grid: [15, 10], spacing: 0.1 mm}}
+    a:
+      {size: 150, neuron: cell, initial: {v: {uniform: [-60 mV, -50 mV]}},
+       positions: {grid: [15, 10], spacing: 0.1 mm}}
     few: {size: 5, neuron: cell}
     noise: {size: 70, neuron: {type: poisson_source, rate: 900 Hz}}
   projections:
     listed: {from: a, to: a, rule: {type: list, file: synapses.csv}}
-    near: {from: a, to: a, rule: {type: bernoulli, p: = exp(-distance / 0.0002)}, weight: = 1e-9 * distance, delay: = 0.001 + distance}
-    all: {from: few, to: [a, few], rule: {type: all_to_all, autapses: false}, weight: &w {uniform: [0, 4 pA]}, delay: 1 ms}
+    near:
+      {from: a, to: a, rule: {type: bernoulli, p: = exp(-distance / 0.0002)},
+       weight: = 1e-9 * distance, delay: = 0.001 + distance}
+    all:
+      {from: few, to: [a, few], rule: {type: all_to_all, autapses: false}, weight: &w {uniform: [0, 4 pA]}, delay: 1 ms}
     self: {from: a, to: a, rule: {type: one_to_one}, weight: *w, delay: &d {uniform: [0.8 ms, 3 ms]}}
     tossed: {from: a, to: a, rule: {type: bernoulli, p: 0.1, autapses: false}, weight: -3 pA, delay: *d}
     out: {from: a, to: [a, few], rule: {type: fixed_outdegree, k: 4, multapses: false}, weight: *w, delay: *d}
     total: {from: a, to: a, rule: {type: fixed_total_number, n: 900}, weight: *w, delay: *d}
-    tiring: {from: noise, to: a, rule: {type: fixed_indegree, k: 9}, weight: *w, delay: *d, short_term: {u: 0.3, tau_rec: 9 ms}}
+    tiring:
+      {from: noise, to: a, rule: {type: fixed_indegree, k: 9}, weight: *w, delay: *d,
+       short_term: {u: 0.3, tau_rec: 9 ms}}
     learning:
       {from: noise, to: [a, few, noise], rule: {type: fixed_indegree, k: 7}, weight: *w, delay: *d,
        stdp: {tau_plus: 20 ms, tau_minus: 20 ms, a_plus: 0.02 pA, a_minus: 0.02 pA, w_max: 5 pA}}
