@@ -25,7 +25,7 @@ std::vector<const Module*> modules_named(const std::string& physics) {
 
 std::vector<Execution> executions_for(const Request& request) {
     std::vector<Execution> executions;
-    const int cores = request.threads > 0 ? request.threads : usable_cores();
+    const int cores = threads_for(request);
     if (request.backend != Backend::cpu) {
         if (const GpuSearch search = find_gpu(); search.gpu || request.backend) {
             executions = {{Backend::cuda, Precision::float32, cores}, {Backend::cuda, Precision::float64, cores}};

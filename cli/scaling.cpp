@@ -5,7 +5,6 @@
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
 #include "engine/compute/collectives.hpp"
-#include "engine/compute/machine.hpp"
 #include "engine/run/benchmark.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/yaml.hpp"
@@ -127,8 +126,8 @@ std::vector<Scaling> measure_chosen(const Options& options, Execution execution)
 
 int bench_scaling(const Options& options) {
     const Request& request = options.request;
-    const Execution execution{request.backend.value_or(Backend::cpu), Precision::float32,
-                              request.threads > 0 ? request.threads : usable_cores(), options.ranks};
+    const Execution execution{request.backend.value_or(Backend::cpu), Precision::float32, threads_for(request),
+                              options.ranks};
     const std::string many = fmt::format("{} ranks", options.ranks.count);
     print_line(fmt::format("1 rank against {}, each on {}", many,
                            execution.backend == Backend::cpu ? fmt::format("cpu x {}", execution.threads) : "cuda"));

@@ -114,7 +114,7 @@ public:
             }
             std::byte* all = room(starts.back());
             std::copy(own.begin(), own.end(), all + starts[rank_]);
-            if (starts.back() <= most_at_once && !std::all_of(headers_.begin(), headers_.end(), holds_all)) {
+            if (starts.back() <= most_at_once && !std::ranges::all_of(headers_, &Header::holds_all)) {
                 return gather_in_place(all, starts);
             }
             for (int sender = 0; sender < count_; ++sender) {
@@ -225,7 +225,6 @@ public:
     }
 
 private:
-    static bool holds_all(const Header& header) { return header.holds_all(); }
     static bool is_failure(const Header& header) { return header.call == Call::fail; }
 
     /// Bruck's all-gather, in which each round doubles what a rank knows. MPI's own would either spin for as long as it

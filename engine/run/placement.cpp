@@ -38,13 +38,16 @@ std::string obstacle(const GpuSearch& search, const Memory& memory, const Ranks&
 
 } // namespace
 
+int threads_for(const Request& request) {
+    return request.threads > 0 ? request.threads : usable_cores();
+}
+
 Placement place(const Problem& problem, const RunSettings& settings, const Request& request) {
     const Ranks& ranks = request.ranks;
-    Placement placement{
-        {Backend::cpu, settings.precision, request.threads > 0 ? request.threads : usable_cores(), ranks},
-        processor_name(),
-        "as asked",
-        problem.memory(Backend::cpu, settings)};
+    Placement placement{{Backend::cpu, settings.precision, threads_for(request), ranks},
+                        processor_name(),
+                        "as asked",
+                        problem.memory(Backend::cpu, settings)};
     if (request.backend != Backend::cpu) {
         const GpuSearch search = find_gpu();
         const Memory on_gpu = problem.memory(Backend::cuda, settings);

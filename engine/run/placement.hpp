@@ -12,6 +12,9 @@ struct Request {
     Ranks ranks{};                  ///< that share the one run
 };
 
+/// The threads of one rank.
+int threads_for(const Request& request);
+
 /// Where it will be.
 struct Placement {
     Execution execution;
