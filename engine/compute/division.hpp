@@ -45,6 +45,12 @@ struct Division {
         return all;
     }
 
+    /// The same, with no copy on a rank that is alone.
+    template <class T>
+    [[nodiscard]] std::vector<T> gather(std::vector<T> own) const {
+        return ranks.are_many() ? gather(std::span<const T>(own)) : std::move(own);
+    }
+
     /// The same from an array of a back end.
     template <class Backend, class T>
     [[nodiscard]] std::vector<T> gather(const Backend& backend, const T* own) const {

@@ -19,7 +19,7 @@ void make_whole(T* array, const Division& division, const AnyBackend& backend) {
     if (division.ranks.are_many()) {
         std::vector<T> own(division.own_length());
         division.pick(division.ranks.own, backend.view(array, division.whole).get(), own.data());
-        backend.upload(array, std::span<const T>(division.gather<T>(own)));
+        backend.upload(array, std::span<const T>(division.gather(std::move(own))));
     }
 }
 

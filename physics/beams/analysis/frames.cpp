@@ -21,7 +21,7 @@ std::array<std::vector<double>, axis::count> shown_particles(const Machine& mach
                 std::copy_n(&copied[next * machine.stride], shown, std::back_inserter(values[coordinate]));
             }
         }
-        values[coordinate] = by_bunches(setup.run.ranks, machine.bunches, shown).gather<double>(values[coordinate]);
+        values[coordinate] = by_bunches(setup.run.ranks, machine.bunches, shown).gather(std::move(values[coordinate]));
     }
     const RingSettings& ring = setup.settings.ring;
     for (std::size_t point = 0; point < values[0].size(); ++point) {

@@ -138,14 +138,18 @@ std::vector<Values> ProjectionView::synapse_table() const {
     std::vector<std::int32_t> places;
     for (const Wired* wired : pathways_) {
         const Division division = by_synapses(*wired, stepper_, setup_.run.ranks);
-        const auto append = [&]<class T>(std::vector<T>& column, const std::vector<T>& own) {
-            const std::vector<T> whole = division.gather<T>(own);
-            column.insert(column.end(), whole.begin(), whole.end());
+        const auto append = [&]<class T>(std::vector<T>& column, std::vector<T> own) {
+            std::vector<T> whole = division.gather(std::move(own));
+            if (column.empty()) {
+                column = std::move(whole);
+            } else {
+                column.insert(column.end(), whole.begin(), whole.end());
+            }
         };
-        const OwnSynapses own = own_synapses(*wired, stepper_, setup_.step);
-        append(sources, own.sources);
-        append(targets, own.targets);
-        append(delays, own.delays);
+        OwnSynapses own = own_synapses(*wired, stepper_, setup_.step);
+        append(sources, std::move(own.sources));
+        append(targets, std::move(own.targets));
+        append(delays, std::move(own.delays));
         append(weights,
                download_reals(stepper_, setup_.run.precision, wired->rows.pathway.weights, 0, wired->own_count));
         places.resize(sources.size(), wired->setup->place);

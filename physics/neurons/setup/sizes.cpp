@@ -106,8 +106,8 @@ void add_pathway(const Settings& settings, const PathwaySetup& pathway, const Ru
     bytes.state += given.stdp         ? (own + (sources + targets) * history) * real
                    : given.short_term ? sources * history * real
                                       : 0;
-    bytes.on_host += (is_listed ? 40 * synapses : 0) +
-                     (given.stdp && run.keeps_tables ? 24 * (own + (run.ranks.is_first() ? synapses : 0)) : 0) +
+    const double tabled = own + (run.ranks.are_many() && run.ranks.is_first() ? synapses : 0);
+    bytes.on_host += (is_listed ? 40 * synapses : 0) + (given.stdp && run.keeps_tables ? 24 * tabled : 0) +
                      targets * sizeof(std::int64_t);
     if (is_listed || given.rule.type == Rule::Type::fixed_indegree || given.rule.goes_by_distance()) {
         bytes.while_wiring = std::max(bytes.while_wiring, 2 * own * sizeof(std::uint64_t));
