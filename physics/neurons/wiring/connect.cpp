@@ -20,7 +20,7 @@ Lengths running_sums(std::span<const std::int64_t> lengths) {
 
 /// Neighbouring rows with about as many synapses in each portion, and as many portions for each rank.
 std::vector<Part> portions_of(const Lengths& lengths, int ranks) {
-    constexpr std::int64_t most_synapses = 1 << 21;
+    constexpr std::int64_t most_synapses = 1 << 19;
     const Lengths starts = running_sums(lengths);
     const std::int64_t count = ranks * (starts.back() / (ranks * most_synapses) + 1);
     std::vector<Part> portions;
