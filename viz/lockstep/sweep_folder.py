@@ -96,12 +96,18 @@ class Sweep(Folder):
     def __repr__(self) -> str:
         return f"<Sweep of {self.physics} in {self.folder}, {len(self)} rows over {', '.join(self.values)}>"
 
+    def _results_beside_keys(self) -> dict[str, Array]:
+        """A measure that is called like a swept key or the status gets "results." before its name."""
+        taken = {"status", *self.values}
+        return {f"results.{name}" if name in taken else name: result for name, result in self.results.items()}
+
     def to_xarray(self) -> Any:
         """A Dataset of the results and the status, over the swept keys."""
         status = Array(np.reshape(self.statuses, self.shape), "status", "", self.axes)
-        return export.dataset({"status": status, **self.results}, {"title": self.title, "physics": self.physics})
+        variables = {"status": status, **self._results_beside_keys()}
+        return export.dataset(variables, {"title": self.title, "physics": self.physics})
 
     def to_pandas(self) -> Any:
         """A DataFrame with a row for each run: the swept values, the status and the results."""
-        results = {name: Array(np.ravel(result), name, result.unit) for name, result in self.results.items()}
+        results = {name: Array(np.ravel(each), name, each.unit) for name, each in self._results_beside_keys().items()}
         return export.frame({**self.values, "status": Array(self.statuses, "status"), **results})

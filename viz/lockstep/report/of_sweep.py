@@ -85,7 +85,8 @@ def failures_of(sweep: Sweep) -> dict[str, str]:
     if not (sweep.folder / "sweep.csv").exists():
         return {}
     with (sweep.folder / "sweep.csv").open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        return {row.get("folder", ""): row["error"] for row in csv.DictReader(file) if row.get("error")}
+        rows = list(csv.reader(file))[1:]
+    return {row[0]: row[-1] for row in rows if row and row[-1]}  # by place, since a measure may be called "folder"
 
 
 def rows_of(sweep: Sweep, results: list[str], failures: dict[str, str]) -> Iterator[tuple[str, ...]]:

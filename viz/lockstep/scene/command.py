@@ -34,7 +34,8 @@ def own_folder() -> Path:
     named = [globals().get("__file__", ""), *sys.argv]
     command_line = Path("/proc/self/cmdline")
     if command_line.exists():
-        named += [word.removeprefix("--script=") for word in command_line.read_text().split("\0")]
+        words = command_line.read_text(errors="surrogateescape").split("\0")
+        named += [word.removeprefix("--script=") for word in words]
     for folder in [*(Path(name).resolve().parent for name in named if name.endswith(".py")), Path.cwd()]:
         if (folder / "summary.json").exists() and (folder / "fields.pvd").exists():
             return folder
