@@ -40,7 +40,10 @@ struct Options {
     bool markdown = false;
 
     /// Of `run`.
-    [[nodiscard]] std::filesystem::path run_folder() const { return output.empty() ? "runs" / path.stem() : output; }
+    [[nodiscard]] std::filesystem::path run_folder() const {
+        const bool is_dots = path.stem() == "." || path.stem() == "..";
+        return output.empty() ? "runs" / (is_dots ? path.filename() : path.stem()) : output;
+    }
 };
 
 int run_command(const Options& options);
@@ -48,6 +51,7 @@ int resume_command(const Options& options);
 int check_command(const Options& options);
 int verify_command(const Options& options);
 int compare_command(const Options& options);
+int converge_command(const Options& options);
 int report_command(const Options& options);
 int devices_command(const Options& options);
 int bench_command(const Options& options);

@@ -122,6 +122,12 @@ Node open_document(const std::filesystem::path& file, const std::vector<std::str
     return document;
 }
 
+Node open_stored_document(const std::filesystem::path& file, const std::vector<std::string>& overrides) {
+    Node document = read_stored_yaml(file);
+    apply_overrides(document, overrides);
+    return document;
+}
+
 Plan plan_scenario(Reading& reading, const Request& request) {
     Plan plan = read_plan(reading, all_modules(), request);
     for (const std::string& warning : plan.warnings) {
@@ -160,6 +166,7 @@ Request request_to_resume(const Options& options, Backend earlier) {
     if (!options.backend_given && earlier == Backend::cpu) {
         request.backend = Backend::cpu;
     }
+    request.waits_for_gpu = !options.backend_given;
     return request;
 }
 

@@ -16,6 +16,9 @@ const SecondMethod& second_method_of(const Module& module, const std::string& na
 /// Reads a scenario, and applies each `--set`.
 Node open_document(const std::filesystem::path& file, const std::vector<std::string>& overrides);
 
+/// The same for that of a run.
+Node open_stored_document(const std::filesystem::path& file, const std::vector<std::string>& overrides);
+
 /// Reads and checks a scenario, and prints its warnings.
 Plan plan_scenario(Reading& reading, const Request& request);
 

@@ -63,7 +63,7 @@ public:
 private:
     /// The other commands never start MPI, so that a rank's script may call them as often as it likes.
     [[nodiscard]] bool knows_ranks() const {
-        return std::ranges::any_of(std::array{"run", "resume", "bench", "verify"},
+        return std::ranges::any_of(std::array{"run", "resume", "bench", "verify", "converge"},
                                    [this](const char* name) { return app_.got_subcommand(name); });
     }
 
@@ -142,6 +142,14 @@ private:
         verify.add_option("--junit", options_.report_file, "Also writes the outcome as JUnit XML");
         add_placement(verify);
         add_overrides(verify);
+
+        CLI::App& converge =
+            command("converge", "Runs a scenario at three resolutions, and extrapolates its results", converge_command);
+        converge.add_option("scenario", options_.path, "A YAML file")->required();
+        converge.add_option("--json", options_.report_file, "Also writes the figures as JSON");
+        converge.add_flag("-q,--quiet", options_.quiet, "Shows no progress");
+        add_placement(converge);
+        add_overrides(converge);
 
         CLI::App& compare = command("compare", "Prints the differences between two run folders", compare_command);
         compare.add_option("first", options_.path, "A run folder")->required();

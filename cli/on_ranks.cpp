@@ -47,6 +47,9 @@ int execute_together(const Ranks& ranks, const std::function<int(const Ranks&)>&
 int execute_on_ranks(const Invocation& invocation, const std::function<int(const Ranks&)>& command) {
     const World world;
     const Ranks& ranks = world.ranks();
+    if (world.may_leave_cores_idle() && world.is_first_launched()) {
+        print_warning("mpirun has bound each rank to one core; for more threads, give it --bind-to none");
+    }
     if (!world.why_cut_off().empty() && !invocation.may_be_cut_off) {
         if (!world.is_first_launched()) {
             return done; // or the launcher might end the first before it has said why

@@ -2,6 +2,7 @@
 #include "cli/report.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
+#include "engine/compute/collectives.hpp"
 #include "engine/run/signals.hpp"
 #include "output/summary_file.hpp"
 
@@ -31,7 +32,12 @@ int resume_command(const Options& options) {
     if (had_checkpoint && !std::filesystem::exists(layout.checkpoint())) {
         throw InputError(layout.checkpoint().string() + ": it is missing, so the run cannot go on");
     }
-    Reading reading(open_document(layout.scenario(), options.overrides), layout.folder);
+    if (options.ranks.is_first()) {
+        const FolderLock lock(layout.folder);
+        layout.adopt_next_scenario();
+    }
+    wait_for_all(options.ranks);
+    Reading reading(open_stored_document(layout.scenario(), options.overrides), layout.folder);
     Plan plan = plan_scenario(reading, request);
     if (plan.placement.execution.backend != earlier.execution.backend) {
         print_warning(other_backend_warning);

@@ -105,9 +105,11 @@ private:
         const Layout own = layout_.row(row);
         const std::optional<Summary> earlier = earlier_summary(own);
         const bool has_begun = earlier && fs::exists(own.scenario());
-        Reading reading = has_begun ? Reading(read_yaml(own.scenario()), own.folder) : sweep_.reading_of(row);
+        Reading reading = has_begun ? Reading(read_stored_yaml(own.scenario()), own.folder) : sweep_.reading_of(row);
         apply_overrides(reading.document(), record_.changes);
-        const Plan plan = read_plan(reading, all_modules(), request_);
+        Request request = request_;
+        request.waits_for_gpu = has_begun && !options_.backend_given && earlier->execution.backend == Backend::cuda;
+        const Plan plan = read_plan(reading, all_modules(), request);
         require_same_inputs(reading);
         if (has_begun && earlier->execution.backend != plan.placement.execution.backend) {
             warnings.emplace_back(other_backend_warning);
@@ -234,7 +236,7 @@ private:
             return rows_[row] && rows_[row]->status == Status::finished;
         }
         const fs::path stored = layout_.row(row).scenario();
-        return to_yaml(open_document(stored, record_.changes)) == to_yaml(read_yaml(stored));
+        return to_yaml(open_stored_document(stored, record_.changes)) == to_yaml(read_stored_yaml(stored));
     }
 
     [[nodiscard]] std::ptrdiff_t finished() const {

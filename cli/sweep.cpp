@@ -4,6 +4,7 @@
 #include "cli/modules.hpp"
 #include "cli/rows.hpp"
 #include "cli/terminal.hpp"
+#include "engine/compute/collectives.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/scenario/units.hpp"
@@ -68,7 +69,7 @@ void join_sweep(const Sweep& sweep, const SweepRecord& record, const SweepLayout
     write_manifest(layout, record, IfThere::keep);
     if (read_manifest(layout).fingerprint == record.fingerprint) {
         write_shared_text(layout.scenario(), sweep.scenario(), IfThere::keep);
-        if (to_yaml(read_yaml(layout.scenario())) == to_yaml(parse_yaml({"sweep", sweep.scenario()}))) {
+        if (to_yaml(read_stored_yaml(layout.scenario())) == to_yaml(parse_yaml({"sweep", sweep.scenario()}))) {
             return;
         }
     }
@@ -81,8 +82,10 @@ void begin_sweep(const Sweep& sweep, const SweepRecord& record, const SweepLayou
     for (std::size_t row = 0; row < sweep.rows(); ++row) {
         layout.row(row).clear();
     }
+    const Layout top{layout.folder};
+    write_text(top.next_scenario(), sweep.scenario());
     write_manifest(layout, record);
-    write_text(layout.scenario(), sweep.scenario());
+    top.adopt_next_scenario();
 }
 
 void announce(const SweepRecord& record, const Options& options) {
@@ -147,9 +150,11 @@ int resume_sweep(const Options& options) {
     std::optional<FolderLock> lock;
     if (options.ranks.is_first()) {
         lock.emplace(layout.folder, holder_for(options));
+        Layout{layout.folder}.adopt_next_scenario();
     }
+    wait_for_all(options.ranks);
     SweepRecord record = read_manifest(layout);
-    const Node document = read_yaml(layout.scenario());
+    const Node document = read_stored_yaml(layout.scenario());
     const std::optional<Sweep> sweep =
         is_sweep(document) ? std::optional(Sweep(document, layout.folder)) : std::nullopt;
     if (!sweep || sweep->fingerprint() != record.fingerprint) {

@@ -92,6 +92,9 @@ std::string failure_message(const std::exception& error) {
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr) {
         return "the run is out of memory";
     }
+    if (const auto* of_file = dynamic_cast<const std::filesystem::filesystem_error*>(&error)) {
+        return fmt::format("cannot use {}: {}", of_file->path1().string(), of_file->code().message());
+    }
     const auto* input = dynamic_cast<const InputError*>(&error);
     return input != nullptr && !input->hint().empty() ? fmt::format("{}; {}", error.what(), input->hint())
                                                       : error.what();

@@ -2,11 +2,12 @@
 
 #include "output/files.hpp"
 #include "output/hdf5.hpp"
+#include "output/seal.hpp"
 
 namespace lockstep {
 namespace {
 
-/// Arrays are datasets with checksums, and texts are attributes of the file.
+/// Arrays are datasets, and texts are attributes of the file.
 class Hdf5Archive final : public Archive {
 public:
     Hdf5Archive(const hdf5::File& file, std::filesystem::path path, bool restoring)
@@ -30,6 +31,8 @@ public:
         }
     }
 
+    [[nodiscard]] bool lacks_text(const std::string& name) const override { return restoring_ && !file_.text(name); }
+
     [[noreturn]] void refuse(const std::string& cause) const override {
         throw InputError(path_.string() + ": " + cause);
     }
@@ -41,7 +44,7 @@ private:
             const hdf5::Dataset dataset = file_.dataset(name);
             values = dataset.read_rows<T>(0, dataset.extents()[0]);
         } else {
-            file_.add(name, hdf5::element_of<T>, {values.size()}, hdf5::Storage::checksummed).write_rows(0, values);
+            file_.add(name, hdf5::element_of<T>, {values.size()}).write_rows(0, values);
         }
     }
 
@@ -54,15 +57,17 @@ private:
 
 void save_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
     const auto write = [&](const std::filesystem::path& partial) {
-        auto stored = hdf5::File::create(partial);
+        auto stored = hdf5::File::create(partial, seal_bytes);
         Hdf5Archive archive(stored, file, false);
         state(archive);
         stored.close();
+        seal(partial);
     };
     write_then_rename(file, write, Durable::yes);
 }
 
 void restore_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
+    require_unbroken_seal(file);
     const auto stored = hdf5::File::open(file);
     Hdf5Archive archive(stored, file, true);
     state(archive);

@@ -51,6 +51,12 @@ void write_geotiff(const fs::path& file, const Field& field, const std::string& 
         };
         std::visit(write, field.values);
     });
+    // GDAL puts a coordinate system that GeoTIFF's keys cannot hold into a file beside the map.
+    const fs::path notes = fs::path(file) += ".aux.xml";
+    fs::remove(notes);
+    if (const fs::path written = file.string() + partial_suffix + ".aux.xml"; fs::exists(written)) {
+        fs::rename(written, notes);
+    }
 }
 
 } // namespace lockstep

@@ -54,7 +54,7 @@ bool read_attribute(hid_t object, const std::string& name, hid_t type, void* val
 
 Handle access_properties(const Origin& origin) {
     Handle access = quiet_access();
-    // The format of 1.8 has checksums on its metadata, and room for a scale that thousands of series share.
+    // The format of 1.8 has checksums on most metadata, and room for a scale that thousands of series share.
     origin.checked(H5Pset_libver_bounds(access.id(), H5F_LIBVER_V18, H5F_LIBVER_V18));
     return access;
 }
@@ -184,13 +184,15 @@ void Dataset::attach_scale(unsigned dimension, const Dataset& scale, const std::
     origin_.checked(H5DSset_label(handle_.id(), dimension, label.c_str()));
 }
 
-File File::create(const std::filesystem::path& path) {
+File File::create(const std::filesystem::path& path, std::size_t user_block) {
     const Origin origin{path, true};
     const Handle access = access_properties(origin);
     // With no buffers for values, a full disk shows in the write itself, and not unseen when a dataset is closed.
     origin.checked(H5Pset_sieve_buf_size(access.id(), 0));
     origin.checked(H5Pset_cache(access.id(), 0, 0, 0, 1));
-    File file({origin.checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access.id())), H5Fclose}, origin);
+    const Handle creation(origin.checked(H5Pcreate(H5P_FILE_CREATE)), H5Pclose);
+    origin.checked(H5Pset_userblock(creation.id(), user_block));
+    File file({origin.checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation.id(), access.id())), H5Fclose}, origin);
     file.set("format", stored_format);
     file.set("version", LOCKSTEP_VERSION);
     return file;
@@ -207,12 +209,7 @@ File File::open(const std::filesystem::path& path) {
 Dataset File::add(const std::string& name, Element element, const Extents& extents, Storage storage) const {
     const Handle creation(origin_.checked(H5Pcreate(H5P_DATASET_CREATE)), H5Pclose);
     origin_.checked(H5Pset_obj_track_times(creation.id(), false));
-    if (storage == Storage::checksummed && extents[0] > 0) {
-        std::vector<hsize_t> chunk(extents.begin(), extents.end());
-        chunk[0] = maths::parts_to_cover(extents[0], maths::parts_to_cover<std::size_t>(extents[0], 1 << 18));
-        origin_.checked(H5Pset_chunk(creation.id(), int(chunk.size()), chunk.data()));
-        origin_.checked(H5Pset_fletcher32(creation.id()));
-    } else if (storage == Storage::compressed && extents[0] > 0 && H5Zfilter_avail(H5Z_FILTER_DEFLATE) > 0) {
+    if (storage == Storage::compressed && extents[0] > 0 && H5Zfilter_avail(H5Z_FILTER_DEFLATE) > 0) {
         std::vector<hsize_t> chunk(extents.size(), 1);
         for (std::size_t axis = extents.size() - 1, room = 1 << 17; axis > 0; room /= chunk[axis--]) {
             chunk[axis] = std::min<std::size_t>(extents[axis], room);

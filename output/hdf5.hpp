@@ -17,8 +17,7 @@ using Extents = std::vector<std::size_t>;
 
 enum class Storage : std::uint8_t {
     plain,
-    checksummed, ///< so that damage to the values is found when they are read
-    compressed,  ///< with gzip, in chunks of at most one row, if the library can
+    compressed, ///< with gzip, in chunks of at most one row, if the library can
 };
 
 enum class Element : std::uint8_t { float32, float64, int32, int64, uint64, text };
@@ -92,7 +91,7 @@ private:
 class File : public Object {
 public:
     /// A new file, stamped with the stored format and the program's version.
-    static File create(const std::filesystem::path& path);
+    static File create(const std::filesystem::path& path, std::size_t user_block = 0);
     static File open(const std::filesystem::path& path);
 
     /// Groups on the way are made.

@@ -114,7 +114,7 @@ std::vector<fs::path> Layout::own_files() const {
     }
     std::vector<fs::path> named = exports();
     named.insert(named.end(), {export_list(), report(), view(), folder / chart(), checkpoint(), spikes(), results(),
-                               collection(), scenario(), summary()});
+                               collection(), next_scenario(), scenario(), summary()});
     for (const fs::path& file : named) {
         paths.push_back(fs::path(file) += partial_suffix);
         paths.push_back(file);
@@ -137,6 +137,12 @@ void Layout::clear(const std::vector<fs::path>& kept) const {
     }
     remove_if_empty(frames_folder());
     remove_if_empty(pieces_folder());
+}
+
+void Layout::adopt_next_scenario() const {
+    if (fs::exists(next_scenario()) && !fs::exists(checkpoint())) {
+        fs::rename(next_scenario(), scenario());
+    }
 }
 
 void Layout::trim(std::size_t frames, std::size_t pieces) const {

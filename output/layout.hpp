@@ -14,6 +14,7 @@ struct Layout {
 
     [[nodiscard]] std::filesystem::path summary() const { return folder / "summary.json"; }
     [[nodiscard]] std::filesystem::path scenario() const { return folder / "scenario.yaml"; }
+    [[nodiscard]] std::filesystem::path next_scenario() const { return folder / "scenario.yaml.next"; }
     [[nodiscard]] std::filesystem::path results() const { return folder / "results.h5"; }
     [[nodiscard]] std::filesystem::path spikes() const { return folder / "spikes.h5"; }
     [[nodiscard]] std::filesystem::path checkpoint() const { return folder / "checkpoint.h5"; }
@@ -43,6 +44,10 @@ struct Layout {
 
     /// Removes the run's own files but for these, and the folders that it leaves empty.
     void clear(const std::vector<std::filesystem::path>& kept = {}) const;
+
+    /// A scenario and the record that goes with it cannot be written at once. So a new one waits as `next_scenario`
+    /// until the record is there, and then this gives it its name, also after a kill.
+    void adopt_next_scenario() const;
 
     /// Removes the frames and pieces from these numbers on, and all half-written ones.
     void trim(std::size_t frames, std::size_t pieces) const;

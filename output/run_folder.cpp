@@ -35,7 +35,9 @@ void RunFolder::require_usable(const Layout& layout, Mode mode) {
         throw InputError(layout.folder.string() + ": the folder already holds a sweep", how_to_go_on);
     }
     auto files = layout.own_files();
-    std::erase_if(files, [](const fs::path& file) { return file.extension() == partial_suffix; });
+    std::erase_if(files, [&](const fs::path& file) {
+        return file.extension() == partial_suffix || file == layout.next_scenario();
+    });
     if (files.empty() || mode == Mode::resume) {
         return;
     }
@@ -125,12 +127,16 @@ void RunFolder::restore(const StateFunction& state) {
 
 void RunFolder::begin(const Summary& summary) {
     if (!restored_) {
-        fs::remove(layout_.checkpoint()); // first, so that a kill from here on leaves a folder that starts again
+        write_text(layout_.next_scenario(), description_.scenario);
+        fs::remove(layout_.checkpoint()); // so that a kill from here on leaves a folder that starts again
     }
     fs::remove(layout_.report()); // it is out of date
     summarise(summary);
-    write_text(layout_.scenario(), description_.scenario);
-    if (!restored_) {
+    if (restored_) {
+        write_text(layout_.scenario(), description_.scenario);
+        fs::remove(layout_.next_scenario());
+    } else {
+        layout_.adopt_next_scenario();
         layout_.clear({layout_.summary(), layout_.scenario()});
     }
     list_exports();

@@ -47,7 +47,29 @@ Json json_of(const std::vector<Result>& results) {
     return named;
 }
 
-Summary summary_from(const Json& json) {
+/// An ordered map is searched from its start for each key that is added, so the order of the results is noted apart.
+struct ParsedSummary {
+    std::vector<std::string> result_names;
+    nlohmann::json json;
+
+    explicit ParsedSummary(const std::string& text) {
+        using Event = nlohmann::json::parse_event_t;
+        json = nlohmann::json::parse(text);
+        bool is_in_results = false;
+        const auto note_names = [&](int depth, Event event, const nlohmann::json& key) {
+            if (event == Event::key && depth == 1) {
+                is_in_results = key == "results";
+            } else if (event == Event::key && depth == 2 && is_in_results) {
+                result_names.push_back(key);
+            }
+            return depth < 2; // the parser searches all that is kept of a map, each time that a value of it ends
+        };
+        static_cast<void>(nlohmann::json::parse(text, note_names).size());
+    }
+};
+
+Summary summary_from(const ParsedSummary& parsed) {
+    const nlohmann::json& json = parsed.json;
     Summary summary;
     for (std::size_t index = 0; index < status_names.size(); ++index) {
         summary.status = json.at("status") == status_names[index] ? Summary::Status(index) : summary.status;
@@ -55,10 +77,11 @@ Summary summary_from(const Json& json) {
     summary.physics = json.at("physics");
     summary.execution.backend = json.at("backend") == name_of(Backend::cuda) ? Backend::cuda : Backend::cpu;
     summary.now = {json.at("time"), json.at("steps")};
-    for (const auto& result : json.at("results").items()) {
-        summary.results.push_back({result.key(), result.value().at("value"), result.value().at("unit")});
+    for (const std::string& name : parsed.result_names) {
+        const nlohmann::json& result = json.at("results").at(name);
+        summary.results.push_back({name, result.at("value"), result.at("unit")});
     }
-    for (const Json& verdict : json.at("expect")) {
+    for (const nlohmann::json& verdict : json.at("expect")) {
         summary.verdicts.emplace_back().passed = verdict.at("passed");
     }
     summary.failure = json.value("error", "");
@@ -111,7 +134,7 @@ std::string summary_text(const Summary& summary) {
 }
 
 Summary summary_in(const std::string& text) {
-    return summary_from(Json::parse(text));
+    return summary_from(ParsedSummary(text));
 }
 
 void write_summary(const std::filesystem::path& file, const Summary& summary) {
@@ -124,9 +147,9 @@ Summary read_summary(const std::filesystem::path& file) {
         throw InputError(file.parent_path().string() + ": this is not a run folder, since it has no summary.json");
     }
     try {
-        const Json json = Json::parse(stream);
-        require_known_format(file, json.at("format"));
-        return summary_from(json);
+        const ParsedSummary parsed(std::string(std::istreambuf_iterator<char>(stream), {}));
+        require_known_format(file, parsed.json.at("format"));
+        return summary_from(parsed);
     } catch (const Json::exception& error) {
         throw InputError(file.string() + ": it is damaged, or not the summary of a run: " + error.what());
     }

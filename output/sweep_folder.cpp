@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 #include <fstream>
 #include <nlohmann/json.hpp>
+#include <set>
 
 namespace lockstep {
 namespace {
@@ -102,12 +103,14 @@ void write_sweep_table(const SweepLayout& layout, const SweepRecord& record,
                        const std::vector<std::optional<Summary>>& rows) {
     const ResultColumns columns(rows);
     std::string text = "folder";
+    std::set<std::string> taken{"folder", "status", "missed_expectations", "error"};
     for (const SweepRecord::Key& key : record.keys) {
-        text += "," + csv_heading(key.variable.name, key.variable.unit);
+        text += "," + *taken.insert(csv_heading(key.variable.name, key.variable.unit)).first;
     }
     text += ",status";
     for (const Variable& result : columns.variables) {
-        text += "," + csv_heading(result.name, result.unit);
+        const bool is_taken = taken.contains(csv_heading(result.name, result.unit));
+        text += "," + csv_heading((is_taken ? "results." : "") + result.name, result.unit);
     }
     text += ",missed_expectations,error\n";
     for (std::size_t row = 0; row < rows.size(); ++row) {

@@ -1,6 +1,7 @@
 #include "output/vtk_frames.hpp"
 
 #include "output/files.hpp"
+#include "output/xml.hpp"
 
 #include <array>
 #include <fmt/core.h>
@@ -132,7 +133,7 @@ using Order = std::vector<std::size_t>;
 
 vtkSmartPointer<vtkDoubleArray> coordinates_in(const Order& order, const Chart::Axis& axis) {
     auto array = vtkSmartPointer<vtkDoubleArray>::New();
-    array->SetName(axis.variable.name.c_str());
+    array->SetName(xml_text(axis.variable.name).c_str()); // VTK writes a name as it is
     for (const std::size_t index : order) {
         array->InsertNextValue(axis.coordinates[index]);
     }

@@ -12,12 +12,27 @@ endif()
 add_executable(unit_tests
     support/main.cpp support/support.cpp conformance_test.cpp
     engine/compute/compute_test.cpp engine/compute/portable_test.cpp
-    engine/input/input_test.cpp engine/run/plan_test.cpp engine/run/reductions_test.cpp
+    engine/input/input_test.cpp engine/run/extrapolation_test.cpp engine/run/plan_test.cpp
+    engine/run/reductions_test.cpp
     engine/scenario/formula_test.cpp engine/scenario/keys_test.cpp engine/scenario/units_test.cpp output/pieces_test.cpp)
 target_link_libraries(unit_tests PRIVATE lockstep_modules lockstep_run lockstep_input lockstep_output Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # it builds in half the time
 if(LOCKSTEP_HAS_CUDA)
     target_sources(unit_tests PRIVATE engine/compute/on_gpu.cu)
+endif()
+
+add_library(faults MODULE support/faults.cpp)
+target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
+
+if(TARGET lockstep_beams)
+    target_sources(unit_tests PRIVATE fuzz/parsers.cpp fuzz/properties_test.cpp)
+    set_source_files_properties(fuzz/properties_test.cpp PROPERTIES
+        COMPILE_DEFINITIONS LOCKSTEP_SEEDS="${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds")
+endif()
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzzer fuzz/fuzzer.cpp fuzz/parsers.cpp ${PROJECT_SOURCE_DIR}/physics/beams/setup/wake_files.cpp)
+    target_link_libraries(fuzzer PRIVATE lockstep_input lockstep_model)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 endif()
 
 # The manual's worked example is tested like a module, unless it has been copied into physics/.

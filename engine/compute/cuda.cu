@@ -29,6 +29,9 @@ cudaError_t choose_own_device() {
 
 GpuSearch no_gpu(const std::string& why, cudaError_t status) {
     cudaGetLastError(); // clears the error, which is now reported
+    if (status == cudaErrorMemoryAllocation) {
+        return {std::nullopt, "the GPU has no free memory", true};
+    }
     return {std::nullopt, why + " (" + cudaGetErrorString(status) + ")"};
 }
 
@@ -37,7 +40,8 @@ GpuSearch no_gpu(const std::string& why, cudaError_t status) {
 void check_cuda(cudaError_t status, const char* doing) {
     if (status != cudaSuccess) {
         cudaGetLastError();
-        throw RunFailure(std::string("the GPU failed while ") + doing + ": " + cudaGetErrorString(status));
+        const char* cure = status == cudaErrorMemoryAllocation ? "; free some, or use --backend cpu" : "";
+        throw RunFailure(std::string("the GPU failed while ") + doing + ": " + cudaGetErrorString(status) + cure);
     }
 }
 
@@ -55,6 +59,9 @@ GpuSearch find_gpu() {
         return no_gpu("no GPU was found", found);
     }
     const std::string name = properties.name;
+    if (properties.major < 7) {
+        return {std::nullopt, "the " + name + " is too old"};
+    }
     std::size_t free = 0;
     std::size_t total = 0;
     if (const cudaError_t status = cudaMemGetInfo(&free, &total); status != cudaSuccess) {

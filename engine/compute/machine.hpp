@@ -35,6 +35,7 @@ struct Gpu {
 struct GpuSearch {
     std::optional<Gpu> gpu;
     std::string why_none;
+    bool is_full = false; ///< there is one, with no memory free to start on it
 };
 
 /// The process's GPU, if this build can run on it. The ranks of a machine take the visible ones in turn.

@@ -18,8 +18,13 @@ constexpr const char* standard_library =
 
 void* open_library() {
     const std::string name = "libnvrtc.so." + std::to_string(__CUDACC_VER_MAJOR__);
-    void* library = dlopen(name.c_str(), RTLD_NOW);
-    return library != nullptr ? library : dlopen((LOCKSTEP_CUDA_LIBRARIES "/" + name).c_str(), RTLD_NOW);
+    if (void* library = dlopen(name.c_str(), RTLD_NOW)) {
+        return library;
+    }
+    // NVRTC asks for this by its name alone, which is found off the loader's path only if it is loaded already.
+    const std::string version = std::to_string(__CUDACC_VER_MAJOR__) + "." + std::to_string(__CUDACC_VER_MINOR__);
+    dlopen((LOCKSTEP_CUDA_LIBRARIES "/libnvrtc-builtins.so." + version).c_str(), RTLD_NOW);
+    return dlopen((LOCKSTEP_CUDA_LIBRARIES "/" + name).c_str(), RTLD_NOW);
 }
 
 void* symbol(const char* name) {

@@ -130,6 +130,8 @@ World::World() {
     if (!is_turned_off() && is_bound_by_default()) {
         unbind();
     }
+    may_leave_cores_idle_ = is_set("PRTE_LAUNCHED") && number_in("OMPI_COMM_WORLD_SIZE") <= 2 && !is_turned_off() &&
+                            sysconf(_SC_NPROCESSORS_ONLN) > 4 && is_bound_to_one_core();
     const Launch launch = find_launch();
     launched_as_ = launch.rank;
     if (launch.count <= 1) {

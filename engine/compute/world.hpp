@@ -19,11 +19,15 @@ public:
     /// As its launcher tells it, so also where it is cut off.
     [[nodiscard]] bool is_first_launched() const { return launched_as_ == 0; }
 
+    /// Open MPI 5 does not tell its default binding from one that was asked for, so that is not undone.
+    [[nodiscard]] bool may_leave_cores_idle() const { return may_leave_cores_idle_; }
+
 private:
     std::unique_ptr<Transport> transport_;
     Ranks ranks_;
     int launched_as_ = 0;
     std::string why_cut_off_;
+    bool may_leave_cores_idle_ = false;
 };
 
 } // namespace lockstep

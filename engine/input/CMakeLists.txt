@@ -5,7 +5,7 @@ add_library(lockstep_input STATIC
     surface_mesh.cpp table.cpp volume_mesh.cpp vtk_file.cpp vtk_solid.cpp vtk_surface.cpp word_table.cpp)
 target_link_libraries(lockstep_input
     PUBLIC lockstep_scenario
-    PRIVATE OpenMP::OpenMP_CXX HDF5::Serial nlohmann_json::nlohmann_json ZLIB::ZLIB ${VTK_LIBRARIES})
+    PRIVATE lockstep_compute HDF5::Serial nlohmann_json::nlohmann_json ZLIB::ZLIB ${VTK_LIBRARIES})
 set_source_files_properties(plane_field.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 
 if(GDAL_FOUND)

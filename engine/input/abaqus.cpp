@@ -267,7 +267,7 @@ private:
 
     void count_members(double more) {
         members_ += more;
-        if (members_ > 1e7 + 200 * double(node_of_.size() + element_of_.size())) {
+        if (members_ > 2e6 + 200 * double(node_of_.size() + element_of_.size())) {
             lines_.refuse("the sets have far more members than the mesh has nodes and elements");
         }
     }

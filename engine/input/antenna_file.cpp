@@ -126,7 +126,7 @@ private:
 } // namespace
 
 AntennaFile read_msi(const fs::path& file) {
-    const std::string text = lower_case(with_plain_signs(read_text(file)));
+    const std::string text = lower_case(read_data_text(file));
     MsiReader reader(file);
     std::size_t number = 0;
     for (const auto line : split(text, '\n')) {

@@ -11,6 +11,8 @@
 
 namespace lockstep {
 
+constexpr const char* too_short = "it is shorter than its header says, or than a header is";
+
 double SampleType::decode(const char* stored) const {
     std::uint64_t word = 0;
     for (int place = 0; place < bytes; ++place) {
@@ -24,7 +26,7 @@ double SampleType::decode(const char* stored) const {
 }
 
 BinaryFile::BinaryFile(std::filesystem::path file, std::int64_t first, bool is_packed)
-    : file_(std::move(file)), packed_(nullptr, gzclose) {
+    : file_(std::move(file)), size_(double(std::filesystem::file_size(file_))), packed_(nullptr, gzclose) {
     if (!is_packed) {
         plain_ = std::make_unique<std::ifstream>(file_, std::ios::binary);
         plain_->seekg(first);
@@ -56,15 +58,25 @@ std::size_t BinaryFile::read(char* into, std::size_t count) {
     return found;
 }
 
+void BinaryFile::require_length(double bytes) const {
+    constexpr double best_packing = 1032; // of gzip
+    if (bytes > (packed_ ? best_packing : 1) * size_) {
+        refuse_file(file_, too_short);
+    }
+}
+
 std::string BinaryFile::bytes(std::size_t count) {
+    require_length(double(count));
     std::string stored(count, 0);
     if (read(stored.data(), count) < count) {
-        refuse_file(file_, "it is shorter than its header says, or than a header is");
+        refuse_file(file_, too_short);
     }
     return stored;
 }
 
 std::vector<float> BinaryFile::samples(std::size_t count, SampleType type) {
+    require_length(double(count) * type.bytes);
+    require_room(file_, double(count), "values", 2 * sizeof(float));
     std::vector<float> values;
     while (values.size() < count) {
         const std::string stored = bytes(std::min<std::size_t>(count - values.size(), 1 << 16) * type.bytes);
@@ -78,7 +90,8 @@ std::vector<float> BinaryFile::samples(std::size_t count, SampleType type) {
 bool BinaryFile::read_to_end() {
     std::array<char, 4096> rest{};
     std::size_t total = 0;
-    while (const std::size_t found = read(rest.data(), rest.size())) {
+    constexpr std::size_t enough = 1 << 24;
+    while (const std::size_t found = total < enough ? read(rest.data(), rest.size()) : 0) {
         total += found;
     }
     return total > 2; // a line's end may have been added

@@ -38,8 +38,10 @@ public:
 
 private:
     std::size_t read(char* into, std::size_t count);
+    void require_length(double bytes) const;
 
     std::filesystem::path file_;
+    double size_;
     std::unique_ptr<gzFile_s, int (*)(gzFile_s*)> packed_;
     std::unique_ptr<std::istream> plain_;
 };

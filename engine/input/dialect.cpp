@@ -9,11 +9,33 @@
 namespace lockstep::table_text {
 namespace {
 
-/// Whether a cell could be a whole number with a comma for thousands, such as "1,200".
-bool may_group_thousands(std::string_view cell) {
+/// Whether a cell could be a whole number with this mark for thousands, such as "1,200".
+bool may_group_thousands(std::string_view cell, char mark) {
     cell.remove_prefix(cell.starts_with('-') ? 1 : 0);
-    const std::size_t comma = cell.find(',');
-    return comma >= 1 && comma <= 3 && cell.size() == comma + 4 && cell[0] != '0';
+    const std::size_t place = cell.find(mark);
+    return place >= 1 && place <= 3 && cell.size() == place + 4 && cell[0] != '0' &&
+           cell.find_first_not_of("0123456789", place + 1) == std::string_view::npos;
+}
+
+/// A title may start with a number too, as a date does, but its other words are none.
+bool is_row_of_data(const Line& line) {
+    const Dialect dialect = find_dialect({line});
+    const std::string_view text = without_comment(line.text);
+    return starts_with_number(line) &&
+           (dialect.separator != ' ' || dialect.count_numbers(text) == dialect.cells(text).size());
+}
+
+/// A header that is typed in capitals, or starts each word with one, would turn milli and pico into mega and peta.
+std::string with_usual_prefixes(const std::string& written) {
+    constexpr std::array symbols{"m",  "s",  "mm", "ms", "ps", "pC", "nC",  "pA",  "nA",
+                                 "uA", "mA", "mV", "pF", "nF", "kN", "kHz", "MHz", "GHz"};
+    std::vector<std::string> parts;
+    for (const std::string_view part : split(written, '/')) {
+        const auto* found = std::ranges::find(symbols, lower_case(part), lower_case);
+        const bool is_field = written.starts_with("MV/"); // of a cavity
+        parts.emplace_back(found != symbols.end() && part[0] <= 'Z' && !is_field ? *found : part);
+    }
+    return joined(parts, "/");
 }
 
 } // namespace
@@ -130,13 +152,16 @@ std::vector<Table::Column> columns_of(std::string_view header, const Dialect& di
 void require_clear_decimal_mark(const std::filesystem::path& file, std::span<const Line> rows, const Dialect& dialect) {
     std::size_t with_comma = 0;
     std::size_t with_point = 0;
+    bool decimal_point = dialect.separator != ';';
     bool decimal_comma = dialect.separator == ';'; // spreadsheets use semicolons only where the comma is taken
     for (const Line& line : rows) {
         for (const std::string& cell : dialect.cells(without_comment(line.text))) {
             const bool has_comma = cell.find(',') != std::string::npos;
             with_comma = with_comma == 0 && has_comma ? line.number : with_comma;
-            with_point = with_point == 0 && cell.find('.') != std::string::npos ? line.number : with_point;
-            decimal_comma = decimal_comma || (has_comma && !may_group_thousands(cell));
+            const bool has_point = cell.find('.') != std::string::npos;
+            with_point = with_point == 0 && has_point ? line.number : with_point;
+            decimal_point = decimal_point || (has_point && !may_group_thousands(cell, '.'));
+            decimal_comma = decimal_comma || (has_comma && !may_group_thousands(cell, ','));
         }
     }
     if (with_comma > 0 && with_point > 0) {
@@ -146,6 +171,11 @@ void require_clear_decimal_mark(const std::filesystem::path& file, std::span<con
     if (with_comma > 0 && !decimal_comma) {
         refuse_line(file, with_comma, "the comma in a number may mark decimals or thousands; use a decimal point");
     }
+    if (with_point > 0 && !decimal_point) {
+        refuse_line(file, with_point,
+                    "between semicolons, the point in a number may mark decimals or thousands; use a decimal comma, or "
+                    "commas between the columns");
+    }
 }
 
 bool starts_with_number(const Line& line) {
@@ -154,9 +184,11 @@ bool starts_with_number(const Line& line) {
 }
 
 std::optional<std::pair<std::size_t, Dialect>> find_heading(const std::vector<Line>& lines, const std::string& name) {
-    for (std::size_t place = 0; place < lines.size() && !starts_with_number(lines[place]); ++place) {
-        const bool may_be_header =
-            !is_comment(lines[place]) || place + 1 == lines.size() || starts_with_number(lines[place + 1]);
+    for (std::size_t place = 0; place < lines.size() && !is_row_of_data(lines[place]); ++place) {
+        const bool may_be_header = !is_comment(lines[place]) || place + 1 == lines.size() ||
+                                   starts_with_number(lines[place + 1]) ||
+                                   (!is_comment(lines[place + 1]) &&
+                                    find_dialect({lines[place + 1]}).count_numbers(lines[place + 1].text) > 1);
         for (const char separator : {'\n', ';', '\t', ',', ' '}) {
             const auto columns = columns_of(lines[place].text, {separator});
             const bool has_name =
@@ -174,6 +206,10 @@ std::optional<std::pair<std::size_t, Dialect>> find_heading(const std::vector<Li
 }
 
 std::string meant_unit(const std::string& written, const std::string& unit) {
+    if (std::string usual = with_usual_prefixes(written);
+        usual != written && !unit.empty() && is_convertible(usual, unit)) {
+        return usual;
+    }
     const bool in_capitals = std::none_of(written.begin(), written.end(), [](char c) { return c >= 'a' && c <= 'z'; });
     if (in_capitals && lower_case(written) == lower_case(unit)) {
         return unit;

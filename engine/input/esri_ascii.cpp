@@ -1,4 +1,5 @@
 #include "engine/compute/maths.hpp"
+#include "engine/input/dialect.hpp"
 #include "engine/input/numbers.hpp"
 #include "engine/input/projection.hpp"
 #include "engine/input/raster.hpp"
@@ -74,26 +75,24 @@ private:
 
 /// The grid itself names no coordinate system, but a .prj file beside it may.
 std::string system_beside(const fs::path& file) {
-    for (const char* extension : {".prj", ".PRJ"}) {
-        if (const fs::path projection = fs::path(file).replace_extension(extension); fs::is_regular_file(projection)) {
-            const std::string text = read_text(projection);
-            return text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
-        }
-    }
-    return "";
+    const auto projection = projection_beside(file);
+    const std::string text = projection ? read_data_text(*projection) : "";
+    return text.substr(std::min(text.find_first_not_of(" \t\n"), text.size()));
 }
 
 /// With its first row in the north.
 Raster read_grid(const fs::path& file, Header& header) {
-    const std::string text = read_text(file);
+    const std::string text = read_data_text(file);
     Raster raster;
     std::size_t line_number = 0;
+    std::vector<table_text::Line> rows;
     for (const auto line : split(text, '\n')) {
         ++line_number;
         const auto words = split_words(line);
         if (words.empty() || (raster.values.empty() && header.take(words, line_number))) {
             continue;
         }
+        rows.push_back({line_number, line});
         const float no_data = header.no_data();
         for (const auto word : words) {
             const auto value = parse_data_number(word, decimal_comma);
@@ -102,6 +101,9 @@ Raster read_grid(const fs::path& file, Header& header) {
             }
             raster.values.push_back(float(*value) == no_data ? maths::not_a_number : *value);
         }
+    }
+    if (text.find(',') != std::string::npos) {
+        table_text::require_clear_decimal_mark(file, rows, {' '});
     }
     raster.x = header.spacing("x");
     raster.y = header.spacing("y");
@@ -114,6 +116,15 @@ Raster read_grid(const fs::path& file, Header& header) {
 }
 
 } // namespace
+
+std::optional<fs::path> projection_beside(const fs::path& esri_ascii) {
+    for (const char* extension : {".prj", ".PRJ"}) {
+        if (fs::path projection = fs::path(esri_ascii).replace_extension(extension); fs::is_regular_file(projection)) {
+            return projection;
+        }
+    }
+    return std::nullopt;
+}
 
 Raster read_esri_ascii(const fs::path& file) {
     if (is_geographic(system_beside(file))) {

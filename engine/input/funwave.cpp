@@ -7,7 +7,7 @@
 namespace lockstep {
 
 Raster read_funwave(const std::filesystem::path& file, std::array<double, 2> origin, double spacing) {
-    const std::string text = read_text(file);
+    const std::string text = read_data_text(file);
     Raster raster{{origin[0], spacing, 0}, {origin[1], spacing, 0}, {}, ""};
     std::size_t line_number = 0;
     for (const auto line : split(text, '\n')) {

@@ -7,6 +7,7 @@
 #include "engine/scenario/text.hpp"
 
 #include <algorithm>
+#include <cpl_string.h>
 #include <fmt/core.h>
 #include <memory>
 #include <ogr_srs_api.h>
@@ -76,6 +77,7 @@ Window window_round(const Spacing& pixels, const Spacing& points) {
 
 template <class T>
 std::vector<T> read_window(GDALRasterBandH band, GDALDataType type, const CellWindow& window, const fs::path& file) {
+    require_room(file, double(window.columns) * window.rows, "pixels under the model", sizeof(double) + 1);
     std::vector<T> values(window.cells());
     if (GDALRasterIO(band, GF_Read, window.column, window.row, window.columns, window.rows, values.data(),
                      window.columns, window.rows, type, 0, 0) != CE_None) {
@@ -108,6 +110,26 @@ std::array<double, 6> geotransform_of(GDALDatasetH dataset, const fs::path& file
 }
 
 } // namespace
+
+/// A GIS writes statistics and overviews when it only shows a raster, so those are left out.
+std::vector<fs::path> side_files_for_gdal(const fs::path& file) {
+    const GdalSession session;
+    GDALDatasetH handle = GDALOpenEx(file.c_str(), GDAL_OF_RASTER, nullptr, nullptr, nullptr);
+    if (handle == nullptr) {
+        return {}; // to read it will say why
+    }
+    const Dataset dataset(handle, GDALClose);
+    const CPLStringList names(GDALGetFileList(handle));
+    std::vector<fs::path> files;
+    for (int index = 0; index < names.size(); ++index) {
+        const std::string name = names[index];
+        if (std::error_code unseen;
+            !name.ends_with(".aux.xml") && !name.ends_with(".ovr") && fs::is_regular_file(name, unseen)) {
+            files.emplace_back(name);
+        }
+    }
+    return files;
+}
 
 RasterFile open_with_gdal(const fs::path& file) {
     const GdalSession session;

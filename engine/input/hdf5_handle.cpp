@@ -4,6 +4,13 @@
 #include <utility>
 
 namespace lockstep::hdf5 {
+namespace {
+
+/// After a full disk, the library's own clean-up crashes on the file that it could not close. This must come before
+/// any other call, and GDAL makes those too.
+[[maybe_unused]] const herr_t no_clean_up = H5dont_atexit();
+
+} // namespace
 
 Handle::Handle(Handle&& other) noexcept : id_(std::exchange(other.id_, -1)), closer_(other.closer_) {}
 
@@ -24,7 +31,6 @@ std::string last_error() {
 }
 
 Handle quiet_access() {
-    H5dont_atexit(); // after a full disk, the library's own clean-up crashes on the file that it could not close
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     Handle access(H5Pcreate(H5P_FILE_ACCESS), H5Pclose); // if this fails, so does the first call that uses it
 #if H5_VERSION_GE(1, 12, 1) || (H5_VERSION_GE(1, 10, 7) && H5_VERS_MINOR == 10)

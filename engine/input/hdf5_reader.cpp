@@ -12,6 +12,8 @@
 namespace lockstep::hdf5 {
 namespace {
 
+constexpr double best_packing = 1032; ///< values in a byte, as far as gzip goes
+
 /// `read(type, into)` fills a buffer with `count` strings, which are stored as `stored`.
 std::vector<std::string> read_strings(hid_t stored, std::size_t count, const std::function<void(hid_t, void*)>& read) {
     std::vector<std::string> texts;
@@ -105,7 +107,18 @@ Handle Reader::open(const std::string& dataset) const {
     if (!has_dataset(dataset)) {
         refuse(dataset, "the file has no such dataset");
     }
-    return {checked(H5Dopen2(handle_.id(), dataset.c_str(), H5P_DEFAULT), dataset), H5Dclose};
+    Handle opened(checked(H5Dopen2(handle_.id(), dataset.c_str(), H5P_DEFAULT), dataset), H5Dclose);
+    const Handle creation(checked(H5Dget_create_plist(opened.id()), dataset), H5Pclose);
+    if (H5Pget_layout(creation.id()) == H5D_VIRTUAL || H5Pget_external_count(creation.id()) > 0) {
+        // They would not be hashed, and those of a file that is missing would be read as zeros.
+        refuse(dataset, "its values lie in other files; copy them into this one");
+    }
+    const Handle space(checked(H5Dget_space(opened.id()), dataset), H5Sclose);
+    const auto count = double(checked(H5Sget_simple_extent_npoints(space.id()), dataset));
+    if (count > 1e6 + best_packing * double(std::filesystem::file_size(file_))) {
+        refuse(dataset, fmt::format("it claims {:.0f} values, far more than the file can hold", count));
+    }
+    return opened;
 }
 
 std::size_t Reader::length(const std::string& dataset) const {

@@ -10,14 +10,20 @@
 namespace lockstep {
 
 Table read_number_rows(const std::filesystem::path& file, std::size_t columns, bool has_header) {
-    const std::string text = with_plain_signs(read_text(file));
+    const std::string text = read_data_text(file);
     Table table{file, std::vector<Table::Column>(columns), {}};
     std::size_t number = 0;
     for (const std::string_view line : split(text, '\n')) {
         const std::string content = replaced(std::string(line.substr(0, line.find('#'))), ",", " ");
         const std::vector<std::string_view> words = split_words(content);
         ++number;
-        if (words.empty() || (std::exchange(has_header, false) && !parse_data_number(words[0]))) {
+        if (words.empty()) {
+            continue;
+        }
+        if (std::exchange(has_header, false) && !parse_data_number(words[0])) {
+            const std::size_t open = line.find('[');
+            table.columns[0].unit =
+                open == std::string_view::npos ? "" : line.substr(open + 1, line.find(']') - open - 1);
             continue;
         }
         if (words.size() != columns) {

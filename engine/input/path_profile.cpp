@@ -148,6 +148,9 @@ private:
             return std::nullopt;
         }
         std::tie(line_, cells_) = found->second;
+        if (cells_.size() > 2 && Dialect::number(cells_[2])) {
+            refuse_line(file_, line_, "expected one number, with a decimal point");
+        }
         return number(2);
     }
 
@@ -172,7 +175,7 @@ private:
 } // namespace
 
 PathProfile read_path_profile(const fs::path& file) {
-    const std::string text = lower_case(read_text(file));
+    const std::string text = lower_case(read_data_text(file));
     return text.find(profile_mark) == std::string::npos ? read_plain_profile(file) : ItuReader(file, text).profile();
 }
 

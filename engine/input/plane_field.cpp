@@ -2,6 +2,7 @@
 
 #include "engine/compute/interpolation.hpp"
 #include "engine/input/numbers.hpp"
+#include "engine/input/raster_file.hpp"
 #include "engine/input/table.hpp"
 #include "engine/scenario/collections.hpp"
 #include "engine/scenario/text.hpp"
@@ -198,6 +199,9 @@ Type<PlaneField> plane_field(const std::string& unit) {
                 } else if (reading.attempt(node, [&] { as_file.read(node, field, reading); })) {
                     check_format_keys(field, reading);
                     locate(*field.file, node, reading);
+                    if (field.format == Format::esri || field.format == Format::gdal) {
+                        hash_side_files(field.file->path, field.format == Format::gdal, reading);
+                    }
                 }
             }};
 }

@@ -4,6 +4,7 @@
 #include "engine/input/projection.hpp"
 #include "engine/scenario/text.hpp"
 
+#include "engine/scenario/input_file.hpp"
 #include <fstream>
 
 namespace lockstep {
@@ -19,6 +20,7 @@ bool is_srtm(const fs::path& file) {
 bool is_esri_ascii(const fs::path& file) {
     std::string start(16, ' ');
     std::ifstream(file, std::ios::binary).read(start.data(), std::streamsize(start.size()));
+    std::erase(start, 0); // of UTF-16
     return lower_case(file.extension().string()) == ".asc" || lower_case(start).find("ncols") != std::string::npos;
 }
 
@@ -64,6 +66,17 @@ RasterFile open_as_written(const fs::path& file) {
 
 bool needs_gdal(const fs::path& file) {
     return !is_srtm(file) && !is_esri_ascii(file);
+}
+
+void hash_side_files(const fs::path& file, bool is_for_gdal, Reading& reading) {
+    if (const auto projection = projection_beside(file); projection && !is_for_gdal) {
+        hash_of(*projection, reading);
+    }
+#ifdef LOCKSTEP_WITH_GDAL
+    for (const fs::path& side_file : is_for_gdal ? side_files_for_gdal(file) : std::vector<fs::path>()) {
+        hash_of(side_file, reading);
+    }
+#endif
 }
 
 RasterFile open_raster_file(const fs::path& file) {

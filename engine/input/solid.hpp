@@ -25,7 +25,7 @@ struct Volume {
 };
 
 /// Cells with their corners in VTK's order: 4 of a tetrahedron, 5 of a pyramid, 6 of a wedge or 8 of a hexahedron.
-struct VolumeMesh {
+struct CellMesh {
     std::vector<Vector3<double>> points;
     std::vector<std::int64_t> corners;
     std::vector<std::size_t> starts{0}; ///< of each cell among the corners, and then their end
@@ -33,7 +33,7 @@ struct VolumeMesh {
     bool values_are_on_points = false;
 };
 
-using Solid = std::variant<Volume, VolumeMesh>;
+using Solid = std::variant<Volume, CellMesh>;
 
 /// Which array of a file is wanted. With no name, it is the only one with so many components.
 struct ArrayChoice {

@@ -17,11 +17,25 @@ namespace {
 namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
+/// The JSON library copies a value by recursion. Brackets in texts count too, since those come in pairs.
+void require_shallow(const fs::path& file, const std::string& text) {
+    constexpr int deepest = 64;
+    int depth = 0;
+    for (const char letter : text) {
+        depth += letter == '[' || letter == '{' ? 1 : (letter == ']' || letter == '}') && depth > 0 ? -1 : 0;
+        if (depth > deepest) {
+            refuse_file(file, fmt::format("its values are nested more than {} deep", deepest));
+        }
+    }
+}
+
 /// Calls `use` with the file's map, and names the file in whatever the JSON library finds wrong.
-template <class Use>
+template <class Tree = Json, class Use>
 auto with_json(const fs::path& file, const Use& use) {
     try {
-        const Json json = Json::parse(read_text(file), nullptr, true, true);
+        const std::string text = read_text(file);
+        require_shallow(file, text);
+        const Tree json = Tree::parse(text, nullptr, true, true);
         if (!json.is_object()) {
             refuse_file(file, "expected a JSON object");
         }
@@ -42,7 +56,8 @@ public:
     }
 
     [[nodiscard]] fs::path path(const std::string& text) const {
-        return (file_.parent_path() / expanded(text, 0)).lexically_normal();
+        int uses = 0;
+        return (file_.parent_path() / expanded(text, uses)).lexically_normal();
     }
 
     /// The file that a key names, if there is such a key and such a file.
@@ -54,8 +69,8 @@ public:
 
 private:
     /// A variable is `$NAME` or `${NAME}`.
-    [[nodiscard]] std::string expanded(const std::string& text, int depth) const {
-        constexpr int deepest = 16;
+    [[nodiscard]] std::string expanded(const std::string& text, int& uses) const {
+        constexpr int most_uses = 256;
         constexpr std::size_t longest = 4096;
         std::string whole;
         std::size_t done = 0;
@@ -66,18 +81,18 @@ private:
             while (std::isalnum(static_cast<unsigned char>(text[end])) != 0 || text[end] == '_') {
                 ++end;
             }
-            if (depth > deepest || whole.size() > longest) {
+            if (++uses > most_uses || whole.size() > longest) {
                 refuse_file(file_, fmt::format("the manifest's variables in {} never end", in_quotes(text)));
             }
-            whole += text.substr(done, sign - done) + value_of(text.substr(first, end - first), depth);
+            whole += text.substr(done, sign - done) + value_of(text.substr(first, end - first), uses);
             done = std::min(text.size(), end + (braced ? 1 : 0));
         }
         return whole + text.substr(done);
     }
 
-    [[nodiscard]] std::string value_of(const std::string& name, int depth) const {
+    [[nodiscard]] std::string value_of(const std::string& name, int& uses) const {
         if (const auto variable = variables_.find(name); variable != variables_.end()) {
-            return expanded(variable->second, depth + 1);
+            return expanded(variable->second, uses);
         }
         if (name != "configdir") {
             refuse_file(file_, fmt::format("the manifest has no variable ${}", name));
@@ -111,11 +126,12 @@ std::string population_of(const std::string& node_set, const std::optional<fs::p
     if (!node_sets) {
         return node_set;
     }
-    return with_json(*node_sets, [&](const Json& sets) -> std::string {
+    // There may be many, and a map that keeps its order is searched for each that is added.
+    return with_json<nlohmann::json>(*node_sets, [&](const nlohmann::json& sets) -> std::string {
         if (!sets.contains(node_set)) {
             return node_set;
         }
-        const Json& set = sets[node_set];
+        const nlohmann::json& set = sets[node_set];
         if (set.size() != 1 || !set.contains("population") || set["population"].size() != 1) {
             refuse_file(*node_sets,
                         fmt::format("the node set {} must be one whole population, as {{\"population\": NAME}}",

@@ -71,7 +71,7 @@ double Row::required_number(const std::string& column) const {
 
 std::vector<Row> read_rows(const std::filesystem::path& file) {
     const auto shared_file = std::make_shared<const std::filesystem::path>(file);
-    const std::string text = read_text(file);
+    const std::string text = read_data_text(file);
     std::vector<std::string> header;
     std::vector<Row> rows;
     std::size_t number = 0;
@@ -111,7 +111,7 @@ std::vector<Population> Population::all_in(const Files& files, const std::string
         population.types_ = types_of(rows, kind, name);
         population.types_file_ = files.types;
         population.kind_ = kind;
-        population.name_ = name;
+        population.name_ = as_utf8(name);
         population.path_ = fmt::format("/{}s/{}", kind, name);
         population.size_ = file->length(fmt::format("{}/{}_type_id", population.path_, kind));
     }
@@ -123,7 +123,7 @@ std::string Population::nodes_of(const std::string& dataset) const {
     if (!name) {
         refuse(dataset + " should name its nodes in the attribute node_population");
     }
-    return *name;
+    return as_utf8(*name);
 }
 
 std::set<std::string> Population::type_columns() const {

@@ -240,7 +240,7 @@ bool is_dump(const fs::path& file) {
     std::string start(1024, '\0');
     std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
     std::erase(start, '\0');
-    return start.find("ITEM: ") != std::string::npos;
+    return start.find("ITEM:") != std::string::npos;
 }
 
 } // namespace

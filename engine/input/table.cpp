@@ -24,6 +24,13 @@ const Line* find_header(std::span<const Line> preamble) {
     return preamble.empty() ? nullptr : &preamble.back();
 }
 
+/// Whether a line has a heading for each cell of a row, and a unit in any.
+bool gives_units(const Line& line, const Line& row, const Dialect& dialect) {
+    const std::vector<Table::Column> columns = columns_of(line.text, dialect);
+    return columns.size() == dialect.cells(row.text).size() &&
+           std::ranges::any_of(columns, [](const Table::Column& column) { return !column.unit.empty(); });
+}
+
 void add_row(Table& table, const Line& line, const Dialect& dialect) {
     const Cells cells = dialect.cells(without_comment(line.text));
     if (cells.size() != table.columns.size()) {
@@ -62,7 +69,10 @@ void require_heading(const std::filesystem::path& file, std::span<const Line> pr
 
 /// Nor may a missing one pass for an empty line. A file with an empty line after each sample has none missing.
 void require_no_gap(const std::filesystem::path& file, const std::string& text, std::span<const Line> rows) {
-    if (const std::size_t empty_cell = text.find("\n\"\"\n"); empty_cell != std::string::npos) {
+    constexpr std::string_view empty_line = "\n\"\"\n";
+    const auto first_row = std::size_t(rows[0].text.data() - text.data());
+    if (const std::size_t empty_cell = text.find(empty_line, first_row - std::min(first_row, empty_line.size()));
+        empty_cell != std::string::npos) {
         refuse_line(file, std::count(text.begin(), text.begin() + std::ptrdiff_t(empty_cell), '\n') + 2,
                     "a sample is missing");
     }
@@ -126,6 +136,10 @@ std::vector<double> Table::seconds_in(std::size_t column) const {
     if (!times.unit.empty()) {
         return values_in(column, units::time);
     }
+    if (times.name.find_first_of("[({") != std::string::npos) {
+        refuse_file(file, fmt::format("the unit in the heading {} is not clear; write it as \"t [ns]\"",
+                                      in_quotes(times.name)));
+    }
     const std::string last_word = times.name.substr(times.name.find_last_of(" _/") + 1);
     const bool is_unit = (last_word.ends_with('s') || last_word.ends_with("sec") || last_word.ends_with("second")) &&
                          is_convertible(last_word, units::time);
@@ -142,7 +156,7 @@ void Table::require_rising(std::size_t column) const {
 }
 
 Table read_table(const std::filesystem::path& file) {
-    const std::string text = read_text(file);
+    const std::string text = read_data_text(file);
     const std::vector<Line> lines = lines_with_content(text);
     const Dialect dialect = find_dialect(lines);
     auto first = std::find_if(lines.begin(), lines.end(), [&](const Line& l) { return dialect.is_data(l.text); });
@@ -153,6 +167,10 @@ Table read_table(const std::filesystem::path& file) {
         --first; // a row that lacks its other values
     }
     const Line* header = find_header({lines.begin(), first});
+    if (header != nullptr && dialect.count_numbers(header->text) == 0 && !gives_units(*header, *first, dialect) &&
+        gives_units(first[-1], *first, dialect)) {
+        header = &first[-1]; // a comment under a title
+    }
     Table table{file, header != nullptr ? columns_of(header->text, dialect) : std::vector<Table::Column>(), {}};
     if (header != nullptr && dialect.count_numbers(header->text) > 0 && !is_comment(*header)) {
         add_row(table, *header, dialect); // a first row with a slip in it, which this names
@@ -170,7 +188,7 @@ Table read_table(const std::filesystem::path& file) {
 }
 
 Table read_columns(const std::filesystem::path& file, const std::vector<std::string>& names) {
-    const std::string text = read_text(file);
+    const std::string text = read_data_text(file);
     const std::vector<Line> lines = lines_with_content(text);
     const auto header = find_heading(lines, column_named(trimmed(names.front())).name);
     if (!header) {
@@ -204,7 +222,7 @@ Table read_columns(const std::filesystem::path& file, const std::vector<std::str
 }
 
 Table read_samples(const std::filesystem::path& file) {
-    const std::string text = read_text(file);
+    const std::string text = read_data_text(file);
     const std::vector<Line> lines = lines_with_content(text);
     const auto first = std::find_if(lines.begin(), lines.end(), starts_with_number);
     std::vector<Line> rows;

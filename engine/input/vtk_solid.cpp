@@ -93,8 +93,8 @@ std::vector<int> corners_of(const fs::path& file, int type) {
     }
 }
 
-VolumeMesh mesh_of(const fs::path& file, vtkUnstructuredGrid& data, const FoundArray& found) {
-    VolumeMesh mesh;
+CellMesh mesh_of(const fs::path& file, vtkUnstructuredGrid& data, const FoundArray& found) {
+    CellMesh mesh;
     mesh.points = points_of(file, data);
     const vtkNew<vtkIdList> points;
     for (vtkIdType cell = 0; cell < data.GetNumberOfCells(); ++cell) {

@@ -13,8 +13,7 @@ namespace lockstep {
 /// Goes through a text file by the lines that are not blank. Its errors name the line.
 class WordLines {
 public:
-    explicit WordLines(const std::filesystem::path& file)
-        : file_(file), text_(with_plain_signs(as_utf8(read_text(file)))) {}
+    explicit WordLines(const std::filesystem::path& file) : file_(file), text_(read_data_text(file)) {}
 
     /// Goes to the next line, and says whether there is one.
     bool advance() {

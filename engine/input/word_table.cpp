@@ -25,6 +25,16 @@ void require_clear_numbers(const WordTable& table, const Dialect& dialect) {
     require_clear_decimal_mark(table.source->name, lines, of_numbers);
 }
 
+/// A name may hold a #, so a remark is known only after a number at the row's end.
+std::string_view without_remark(std::string_view line, const Dialect& dialect) {
+    const std::size_t mark = line.rfind(" # ");
+    const Cells before = mark == std::string_view::npos ? Cells() : dialect.cells(line.substr(0, mark));
+    const bool is_last =
+        !before.empty() &&
+        Dialect{dialect.separator == ' ' ? '\n' : dialect.separator}.cells(line.substr(mark)).size() == 1;
+    return is_last && Dialect::number(before.back()) ? line.substr(0, mark) : line;
+}
+
 /// A row that starts with # is a comment, unless it has as many cells as the header: then it might be either.
 bool is_left_out(const WordTable& table, const Line& line, const Dialect& dialect) {
     const bool is_word_first = trimmed(line.text).size() > 1 && trimmed(line.text)[1] != ' ';
@@ -69,7 +79,7 @@ Node WordTable::value(const Row& row, std::size_t column, const std::string& uni
 }
 
 WordTable read_word_table(const std::filesystem::path& file, const std::string& heading) {
-    WordTable table{std::make_shared<const Source>(Source{file.string(), read_text(file)}), {}, 0, {}};
+    WordTable table{std::make_shared<const Source>(Source{file.string(), read_data_text(file)}), {}, 0, {}};
     const std::vector<Line> lines = lines_with_content(table.source->text);
     const auto header = find_heading(lines, heading);
     if (!header) {
@@ -87,9 +97,9 @@ WordTable read_word_table(const std::filesystem::path& file, const std::string& 
         if (is_left_out(table, line, dialect)) {
             continue;
         }
-        Cells cells = dialect.cells(line.text);
-        const std::size_t written =
-            dialect.cells(std::string(line.text) + (dialect.separator == ' ' ? "" : "x")).size();
+        const std::string_view text = without_remark(line.text, dialect);
+        Cells cells = dialect.cells(text);
+        const std::size_t written = dialect.cells(std::string(text) + (dialect.separator == ' ' ? "" : "x")).size();
         if (cells.size() > table.columns.size() || written < table.columns.size()) {
             refuse_line(
                 file, line.number,

@@ -28,6 +28,9 @@ public:
 
     virtual void text(const std::string& name, std::string& text) = 0;
 
+    /// Whether the checkpoint being restored is from before there was such a text.
+    [[nodiscard]] virtual bool lacks_text(const std::string& /*name*/) const { return false; }
+
     /// An array whose length is known. A stored one of another length is an error.
     template <class T>
     void array(const std::string& name, std::vector<T>& values, std::size_t length) {

@@ -2,6 +2,7 @@
 
 #include "engine/compute/execution.hpp"
 #include "engine/model/outputs.hpp"
+#include "engine/model/refinement.hpp"
 #include "engine/model/schedule.hpp"
 #include "engine/model/simulation.hpp"
 
@@ -44,6 +45,7 @@ struct RunSettings {
     Backend backend = Backend::cpu; ///< with `threads`, known from `prepare` on
     int threads = 1;
     Ranks ranks{};
+    int refinement = 1; ///< `converge` wants what no key sets, such as the automatic step, so many times finer
 };
 
 /// In bytes, on this rank. A checkpoint is that of all.
@@ -95,6 +97,8 @@ public:
 
     // These need a `prepare` that found no error.
     [[nodiscard]] virtual Estimate estimate() const = 0;
+
+    [[nodiscard]] virtual Refinement refinement() const { return {}; }
 
     /// The problem must outlive the simulation.
     [[nodiscard]] virtual std::unique_ptr<Simulation> start(const Execution& execution) const = 0;

@@ -134,8 +134,16 @@ Measure read_reduction(Node& node, Catalogue& catalogue, Reading& reading) {
 }
 
 Measure read_formula(const Node& node, const Catalogue& catalogue, const Reading& reading) {
-    const std::vector<std::string>& names = catalogue.result_names();
-    const Formula formula(node.text, {reading.parameters().constants, names});
+    std::vector<std::string> names;
+    std::ranges::copy_if(catalogue.result_names(), std::back_inserter(names),
+                         [&](const std::string& name) { return node.text.find(name) != std::string::npos; });
+    Formula formula;
+    try {
+        formula = Formula(node.text, {reading.parameters().constants, names});
+    } catch (const InputError&) {
+        formula = Formula(node.text, {reading.parameters().constants, catalogue.result_names()}); // for a better hint
+        throw;
+    }
     return {{node.key, units::any}, [formula, names](const Findings& findings) {
                 std::vector<double> values(names.size());
                 for (std::size_t slot = 0; slot < names.size(); ++slot) {

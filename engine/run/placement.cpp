@@ -59,6 +59,8 @@ Placement place(const Problem& problem, const RunSettings& settings, const Reque
             placement.memory = on_gpu;
         } else if (request.backend) {
             throw RunFailure("the cuda back end cannot be used: " + why_not);
+        } else if (request.waits_for_gpu && on_any(ranks, search.gpu || search.is_full)) {
+            throw RunFailure("the run began on a GPU, and " + why_not + "; try later, or go on with --backend cpu");
         } else {
             placement.reason = "because " + why_not;
         }

@@ -10,6 +10,8 @@ struct Request {
     int threads = 0;                ///< 0 for all usable cores
     bool arrays = true;             ///< false to make no fields and no tables, whatever the scenario says
     Ranks ranks{};                  ///< that share the one run
+    bool waits_for_gpu = false;     ///< a GPU that is too full is a failure, and no reason to take the CPU
+    int refinement = 1;             ///< as in `RunSettings`
 };
 
 /// The threads of one rank.

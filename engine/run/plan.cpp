@@ -213,6 +213,7 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     plan.title = heading.title;
     plan.module = heading.module;
     plan.settings.ranks = request.ranks;
+    plan.settings.refinement = request.refinement;
     require_divisible(*plan.module, request.ranks);
     plan.settings.seed = heading.seed;
     plan.settings.precision = heading.precision.value_or(heading.module->default_precision);
@@ -250,6 +251,7 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
     plan.warnings = reading.warnings();
     plan.scenario = to_yaml(reading.document());
     plan.fingerprint = fingerprint_of(reading.document());
+    plan.inputs = reading.hashes();
     for (const char* key : {"seed", "parameters", "time", "model"}) {
         if (const Node* node = reading.document().find(key)) {
             list_numbers(*node, plan.numbers);

@@ -23,8 +23,10 @@ struct Plan {
     std::vector<std::string> warnings;
     Placement placement;
 
-    std::string scenario;        ///< as YAML, with defaults filled in and inputs named with their hashes
-    std::string fingerprint;     ///< of all in it that a resumed run must share with its checkpoint
+    std::string scenario;    ///< as YAML, with defaults filled in and inputs named with their hashes
+    std::string fingerprint; ///< of all in it that a resumed run must share with its checkpoint
+    std::map<std::filesystem::path, std::string>
+        inputs;                  ///< the hash of each, also of those that the scenario does not name
     std::vector<Result> numbers; ///< of its parameters, time and model, outside lists
     double seconds_to_read = 0;
 };

@@ -6,6 +6,7 @@
 #include "engine/run/signals.hpp"
 #include "engine/scenario/units.hpp"
 
+#include "engine/scenario/text.hpp"
 #include <fmt/core.h>
 
 namespace lockstep {
@@ -105,6 +106,7 @@ private:
             archive.refuse(
                 "it belongs to another scenario; only the title, the end and the checkpoint interval may change");
         }
+        require_same_inputs(archive);
         Span end = plan_.settings.end;
         archive.number("run/end_time", end.time);
         archive.number("run/end_steps", end.steps);
@@ -122,6 +124,28 @@ private:
                                        ended_early ? "came to its own end" : "is already",
                                        readable(progress.now.time, summary_.time_unit, 6), progress.now.steps,
                                        ended_early ? "it cannot be extended" : "the new end must be later"));
+        }
+    }
+
+    /// The fingerprint lacks the files that come with an input, such as the tiles of a mosaic.
+    void require_same_inputs(Archive& archive) const {
+        if (archive.lacks_text("run/inputs")) {
+            return;
+        }
+        std::set<std::string> hashes;
+        for (const auto& [file, hash] : plan_.inputs) {
+            hashes.insert(hash);
+        }
+        const std::string present = joined({hashes.begin(), hashes.end()}, " ");
+        std::string stored = present;
+        archive.text("run/inputs", stored);
+        for (const auto& [file, hash] : plan_.inputs) {
+            if (stored != present && stored.find(hash) == std::string::npos) {
+                archive.refuse(file.string() + " has changed since this was written; restore it, or start a new run");
+            }
+        }
+        if (stored != present) {
+            archive.refuse("a file that came with an input, such as its .prj, is gone; restore it, or start a new run");
         }
     }
 

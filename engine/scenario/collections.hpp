@@ -34,6 +34,12 @@ std::vector<std::string> names_in(const std::vector<Named<T>>& things) {
 /// The place of `name` among `names`. Throws an InputError that calls what is missing a `kind`.
 int require_name(const std::string& name, const std::vector<std::string>& names, const std::string& kind);
 
+template <class T>
+int require_name(const std::string& name, const std::vector<Named<T>>& things, const std::string& kind) {
+    const int place = place_of(name, things);
+    return place >= 0 ? place : require_name(name, names_in(things), kind);
+}
+
 /// Throws unless `node` is a list, and of `length` values if that is given.
 void require_list(const Node& node, std::optional<std::size_t> length = std::nullopt);
 

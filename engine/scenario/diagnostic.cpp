@@ -16,6 +16,19 @@ std::size_t characters_in(std::string_view text) {
     return std::count_if(text.begin(), text.end(), starts_character);
 }
 
+/// The last, if the text has no such line.
+std::string_view line_of(const Place& place) {
+    std::string_view rest = place.source->text;
+    for (int line = 0; line < place.line; ++line) {
+        const std::size_t end = rest.find('\n');
+        if (end == std::string_view::npos) {
+            break;
+        }
+        rest.remove_prefix(end + 1);
+    }
+    return rest.substr(0, rest.find('\n'));
+}
+
 /// The part of a long line round `column`, with the caret under it.
 std::string excerpt(std::string_view line, std::size_t column, int number, const std::string& hint) {
     constexpr std::size_t reach = 100;
@@ -36,12 +49,13 @@ std::string excerpt(std::string_view line, std::size_t column, int number, const
 
 std::string formatted(const Diagnostic& diagnostic) {
     const Place& place = diagnostic.place;
-    const auto lines = split(place.source->text, '\n');
-    const std::string_view line = lines[std::min<std::size_t>(place.line, lines.size() - 1)];
+    const std::string_view line = line_of(place);
     const std::size_t column = std::min<std::size_t>(place.column, line.size());
-    return fmt::format("{}:{}:{}: {}{}{}\n{}", place.source->name, place.line + 1,
-                       characters_in(line.substr(0, column)) + 1, diagnostic.path, diagnostic.path.empty() ? "" : ": ",
-                       diagnostic.message, excerpt(line, column, place.line + 1, diagnostic.hint));
+    const std::string text =
+        fmt::format("{}:{}:{}: {}{}{}\n{}", place.source->name, place.line + 1,
+                    characters_in(line.substr(0, column)) + 1, diagnostic.path, diagnostic.path.empty() ? "" : ": ",
+                    diagnostic.message, excerpt(line, column, place.line + 1, diagnostic.hint));
+    return replaced(text, {"\0", 1}, " "); // which would end an exception's message
 }
 
 } // namespace lockstep

@@ -93,6 +93,7 @@ void locate(InputFile& file, Node& node, Reading& reading) {
         return;
     }
     node.find("file")->text = file.path.string();
+    node.find("file")->quoted = false; // quotes would spoil bytes that are not UTF-8
     node.set("sha256", Node::scalar(hash, node.place)).quoted = true;
 }
 

@@ -101,8 +101,9 @@ public:
 
     /// The type of a map with these keys.
     [[nodiscard]] Type<Owner> section() const {
-        return {section_shape(keys_), [keys = keys_](Node& node, Owner& owner, Reading& reading) {
-                    read_section(keys, node, &owner, reading);
+        return {section_shape(keys_),
+                [keys = std::make_shared<const std::deque<Key>>(keys_)](Node& node, Owner& owner, Reading& reading) {
+                    read_section(*keys, node, &owner, reading);
                 }};
     }
 

@@ -65,10 +65,15 @@ bool Reading::attempt(const Node& node, const std::function<void()>& work) {
 }
 
 bool Reading::attempt(const std::string& path, const std::function<void()>& work) {
-    Node stand_in; // `work` may add to the document, which would move the node itself
-    stand_in.place = place_to_show(document_.nearest(path));
-    stand_in.path = path;
-    return attempt(stand_in, work);
+    const std::size_t errors_before = unsound_.size();
+    try {
+        work();
+    } catch (const InputError& failure) {
+        Place place = place_to_show(document_.nearest(path)); // only now, since it is a search
+        place.column += int(failure.offset());
+        error({place, path, failure.what(), failure.hint()});
+    }
+    return unsound_.size() == errors_before;
 }
 
 bool Reading::is_sound(const std::string& path) const {

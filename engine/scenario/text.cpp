@@ -12,7 +12,6 @@
 #include <iconv.h>
 #include <memory>
 #include <numeric>
-#include <sstream>
 #include <utility>
 
 namespace lockstep {
@@ -20,7 +19,11 @@ namespace {
 
 /// Nothing if the bytes are not in that encoding.
 std::optional<std::string> decoded(std::string bytes, const char* encoding) {
-    const std::unique_ptr<void, int (*)(iconv_t)> converter(iconv_open("UTF-8", encoding), iconv_close);
+    iconv_t opened = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+        throw InputError(fmt::format("this system cannot read text in {}; save the file as UTF-8", encoding));
+    }
+    const std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
     std::string text(3 * bytes.size(), '\0');
     char* in = bytes.data();
     char* out = text.data();
@@ -33,13 +36,41 @@ std::optional<std::string> decoded(std::string bytes, const char* encoding) {
     return text;
 }
 
+/// A pipe has no size, so the limit is tested as the bytes come.
+std::string read_bytes(const std::filesystem::path& file, std::size_t most_bytes) {
+    const auto refuse = [&](const std::string& cause) {
+        throw InputError(fmt::format("{}: {}", file.string(), cause));
+    };
+    std::error_code unknown;
+    std::ifstream stream(file, std::ios::binary);
+    if (!stream || std::filesystem::is_directory(file, unknown)) {
+        refuse(std::string("cannot read the file: ") + (stream ? "it is a folder" : std::strerror(errno)));
+    }
+    const std::size_t size = std::filesystem::is_regular_file(file, unknown) ? std::filesystem::file_size(file) : 0;
+    std::string bytes;
+    bytes.reserve(std::min(size, most_bytes));
+    std::string block(1 << 16, 0);
+    while (const auto count = std::size_t(stream.read(block.data(), std::ssize(block)).gcount())) {
+        if (std::max(size, bytes.size() + count) > most_bytes) {
+            refuse(fmt::format("such a file is at most {} MB", most_bytes / 1'000'000));
+        }
+        bytes.append(block, 0, count);
+    }
+    if (stream.bad()) {
+        refuse(std::string("cannot read the file: ") + std::strerror(errno));
+    }
+    return bytes;
+}
+
 /// The least number of insertions, deletions, changes and swaps of neighbours that turn `a` into `b`.
 std::size_t edit_distance(std::string_view a, std::string_view b) {
     std::vector<std::size_t> row(b.size() + 1);
     std::iota(row.begin(), row.end(), 0);
     std::vector<std::size_t> above = row;
+    std::vector<std::size_t> two_above = row;
     for (std::size_t i = 1; i <= a.size(); ++i) {
-        const auto two_above = std::exchange(above, row);
+        two_above.swap(above);
+        above.swap(row);
         row[0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
             row[j] = std::min({above[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1), above[j] + 1, row[j - 1] + 1});
@@ -53,16 +84,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 } // namespace
 
-std::string read_text(const std::filesystem::path& file) {
-    std::error_code ignored;
-    std::ifstream stream(file, std::ios::binary);
-    if (!stream || std::filesystem::is_directory(file, ignored)) {
-        const char* cause = stream ? "it is a folder" : std::strerror(errno);
-        throw InputError(fmt::format("{}: cannot read the file: {}", file.string(), cause));
-    }
-    std::ostringstream contents;
-    contents << stream.rdbuf();
-    std::string text = std::move(contents).str();
+std::string read_text(const std::filesystem::path& file, std::size_t most_bytes) {
+    std::string text = read_bytes(file, most_bytes);
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
         std::optional<std::string> converted = decoded(std::move(text), "UTF-16");
         if (!converted) {
@@ -81,7 +104,14 @@ std::string read_text(const std::filesystem::path& file) {
 
 std::string as_utf8(std::string text) {
     const bool is_ascii = std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; });
-    return is_ascii || decoded(text, "UTF-8") ? std::move(text) : decoded(text, "WINDOWS-1252").value_or(text);
+    if (is_ascii) {
+        return text;
+    }
+    if (!decoded(text, "UTF-8")) {
+        const auto western = decoded(text, "WINDOWS-1252"); // which leaves five bytes undefined
+        text = western ? *western : decoded(text, "ISO-8859-1").value();
+    }
+    return replaced(replaced(std::move(text), "\uFFFE", "\uFFFD"), "\uFFFF", "\uFFFD"); // XML cannot hold them
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -178,9 +208,16 @@ std::string suggestion(std::string_view word, const std::vector<std::string>& ca
         return "there is none to choose from";
     }
     const std::string lower = lower_case(word.substr(0, 200));
-    const auto distance = [&](const std::string& candidate) { return edit_distance(lower, lower_case(candidate)); };
-    const auto& nearest = *std::min_element(candidates.begin(), candidates.end(),
-                                            [&](const auto& a, const auto& b) { return distance(a) < distance(b); });
+    std::string nearest;
+    std::size_t least = std::string::npos;
+    for (const std::string& candidate : candidates) {
+        const auto [shorter, longer] = std::minmax({lower.size(), candidate.size()});
+        const std::size_t distance = longer - shorter < least ? edit_distance(lower, lower_case(candidate)) : least;
+        if (distance < least) {
+            least = distance;
+            nearest = candidate;
+        }
+    }
     if (is_near(word, nearest) || candidates.size() > most_listed) {
         return fmt::format("did you mean \"{}\"?", nearest);
     }

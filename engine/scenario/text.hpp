@@ -9,7 +9,7 @@
 namespace lockstep {
 
 /// A text file as UTF-8 with plain line feeds and no byte-order mark. UTF-16 is known by its mark.
-std::string read_text(const std::filesystem::path& file);
+std::string read_text(const std::filesystem::path& file, std::size_t most_bytes = std::string::npos);
 
 /// A text that is not in UTF-8 is taken to be in Windows-1252.
 std::string as_utf8(std::string text);

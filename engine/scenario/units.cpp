@@ -61,7 +61,8 @@ double ratio_of(std::string_view from, std::string_view to) {
 } // namespace
 
 std::optional<Quantity> split_quantity(std::string_view text) {
-    const std::string plain = with_plain_signs(text);
+    // With a space, UDUNITS would read an angle times a coulomb.
+    const std::string plain = replaced(replaced(with_plain_signs(text), "° C", "°C"), "deg C", "degC");
     std::string_view rest = trimmed(plain);
     const auto number = take_number(rest);
     if (!number) {

@@ -60,11 +60,16 @@ std::string quantity_between(const std::array<Quantity, 2>& ends, std::int64_t i
     return from.unit.empty() ? number : number + " " + from.unit;
 }
 
-std::vector<Node> values_of_range(Node& node, Reading& reading) {
+EvenRange read_range(Node& node, Reading& reading) {
     EvenRange range;
     if (!reading.attempt(node, [&] { range_keys(units::any).read(node, range, reading); })) {
         throw InputError::consequence();
     }
+    return range;
+}
+
+std::vector<Node> values_of_range(Node& node, Reading& reading) {
+    const EvenRange range = read_range(node, reading);
     if (range.count == 1 && range.from != range.to) {
         throw InputError("a range of one value must have the same from and to");
     }
@@ -86,7 +91,13 @@ bool is_range(const Node& node) {
     });
 }
 
-void add_key(Combinations& found, const std::string& path, Node& entry, Reading& reading) {
+/// Keys whose values are counted, and written out only while the combinations are within their limit.
+struct FoundKeys : Combinations {
+    double most = 0;
+    double combinations = 1;
+};
+
+void add_key(FoundKeys& found, const std::string& path, Node& entry, Reading& reading) {
     const auto names = split(path, '.');
     if (std::find(names.begin(), names.end(), "") != names.end()) {
         throw InputError(in_quotes(path) + " is not the path of a key");
@@ -96,10 +107,13 @@ void add_key(Combinations& found, const std::string& path, Node& entry, Reading&
             throw InputError(fmt::format("{} is varied too, and one would undo the other", other.path));
         }
     }
-    found.keys.push_back({path, entry.key_place, listed_values(entry, reading)});
+    const bool has_ends = entry.is_map() && !entry.children.empty();
+    found.combinations *= double(has_ends ? read_range(entry, reading).count : std::ssize(entry.children));
+    found.keys.push_back(
+        {path, entry.key_place, found.combinations > found.most ? std::vector<Node>() : listed_values(entry, reading)});
 }
 
-void add_keys(Combinations& found, const std::string& prefix, Node& map, Reading& reading) {
+void add_keys(FoundKeys& found, const std::string& prefix, Node& map, Reading& reading) {
     require_map(map, reading);
     for (Node& entry : map.children) {
         if (entry.is_map() && !entry.children.empty() && !is_range(entry)) {
@@ -183,18 +197,14 @@ Shape combinations_shape() {
 }
 
 Combinations read_combinations(Node& node, std::size_t most, Reading& reading) {
-    Combinations found;
+    FoundKeys found{{}, double(most)};
     if (!reading.attempt(node, [&] { add_keys(found, "", node, reading); })) {
         throw InputError::consequence();
     }
-    double count = 1;
-    for (const VariedKey& key : found.keys) {
-        count *= double(key.values.size());
+    if (found.combinations > found.most) {
+        throw InputError(fmt::format("there are {:.0f} combinations, and the limit is {}", found.combinations, most));
     }
-    if (count > double(most)) {
-        throw InputError(fmt::format("there are {:.0f} combinations, and the limit is {}", count, most));
-    }
-    return found;
+    return {std::move(found.keys)};
 }
 
 } // namespace lockstep

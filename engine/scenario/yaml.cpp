@@ -3,10 +3,13 @@
 #include "engine/scenario/diagnostic.hpp"
 #include "engine/scenario/input_error.hpp"
 #include "engine/scenario/text.hpp"
+#include "engine/scenario/yaml_limits.hpp"
 
+#include <algorithm>
 #include <fmt/core.h>
 #include <map>
 #include <optional>
+#include <span>
 #include <sstream>
 #include <yaml-cpp/emitter.h>
 #include <yaml-cpp/eventhandler.h>
@@ -16,24 +19,34 @@
 namespace lockstep {
 namespace {
 
-constexpr std::uintmax_t largest_file = 16'000'000;
-constexpr std::size_t most_values = 500'000;
-constexpr std::size_t deepest_nesting = 64;
-
-/// How much a value takes when it is copied. A long text counts as many values.
-std::size_t weight_of(const Node& node) {
-    std::size_t weight = 1 + (node.text.size() + node.key.size()) / 256;
+std::size_t count_of_values(const Node& node) {
+    std::size_t count = 1;
     for (const Node& child : node.children) {
-        weight += weight_of(child);
+        count += count_of_values(child);
     }
-    return weight;
+    return count;
 }
 
 /// Builds the tree from the parser's events. yaml-cpp's own tree would not show a key that is given twice.
 class TreeBuilder : public YAML::EventHandler {
 public:
-    explicit TreeBuilder(std::shared_ptr<const Source> source) : source_(std::move(source)) {
+    TreeBuilder(std::shared_ptr<const Source> source, bool has_limits)
+        : source_(std::move(source)), has_limits_(has_limits) {
         root_.place.source = source_;
+    }
+
+    void read() {
+        if (has_limits_) {
+            require_modest_text(source_);
+            used_anchors_ = require_modest_aliases(source_);
+        }
+        std::istringstream stream(source_->text);
+        YAML::Parser parser(stream);
+        for (int documents = 0; parser.HandleNextDocument(*this); ++documents) {
+            if (documents == most_documents) {
+                refuse(YAML::Mark(), "this is not valid YAML: there is text outside the document");
+            }
+        }
     }
 
     Node take_root() { return std::move(root_); }
@@ -51,15 +64,15 @@ public:
         if (found == anchors_.end()) {
             refuse(mark, "this alias lies inside the value that it names");
         }
-        count(weight_of(found->second), mark);
+        count(count_of_values(found->second), mark);
         add(found->second, YAML::NullAnchor);
     }
 
     void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   const std::string& value) override {
         Node node = made(Node::Kind::scalar, mark);
-        node.text = value;
         node.quoted = tag == "!";
+        node.text = node.quoted ? as_utf8(value) : value; // yaml-cpp makes single bytes of \_ and \N
         add(std::move(node), anchor);
     }
 
@@ -80,6 +93,7 @@ private:
     struct Collection {
         Node node;
         YAML::anchor_t anchor;
+        std::size_t path_bytes;
         std::optional<Node> pending_key;
         std::vector<Node> merged;
     };
@@ -88,11 +102,17 @@ private:
         return {source_, std::max(mark.line, 0), std::max(mark.column, 0)};
     }
 
+    /// Each value will hold its whole path.
     void count(std::size_t values, const YAML::Mark& mark) {
-        values_ += values;
-        if (values_ > most_values) {
-            refuse(mark, fmt::format("the scenario has more than {} values", most_values), "put bulk data in a file");
+        guard_.add(has_limits_ ? values * (1 + SizeGuard::weight_of_text(path_bytes())) : 0, place_of(mark));
+    }
+
+    [[nodiscard]] std::size_t path_bytes() const {
+        if (open_.empty()) {
+            return 0;
         }
+        const Collection& parent = open_.back();
+        return parent.path_bytes + (parent.pending_key ? parent.pending_key->text.size() : 0);
     }
 
     Node made(Node::Kind kind, const YAML::Mark& mark) {
@@ -104,22 +124,24 @@ private:
     }
 
     void open(Node::Kind kind, const YAML::Mark& mark, YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
-        if (open_.size() == deepest_nesting) {
-            refuse(mark, fmt::format("values are nested more than {} deep", deepest_nesting));
-        }
-        open_.push_back({made(kind, mark), anchor, std::nullopt, {}});
+        SizeGuard::require_depth(open_.size() + 1, place_of(mark));
+        open_.push_back({made(kind, mark), anchor, path_bytes(), std::nullopt, {}});
         open_.back().node.on_one_line = style == YAML::EmitterStyle::Flow;
     }
 
     void close() {
         Collection closed = std::move(open_.back());
         open_.pop_back();
+        std::set<std::string> keys;
+        for (const Node& child : closed.merged.empty() ? std::span<const Node>() : closed.node.children) {
+            keys.insert(child.key);
+        }
         for (Node& map : closed.merged) {
             if (!map.is_map()) {
                 throw InputError(formatted({map.place, "", "only maps can be merged with <<", ""}));
             }
             for (Node& child : map.children) {
-                if (closed.node.find(child.key) == nullptr) {
+                if (keys.insert(child.key).second) {
                     closed.node.children.push_back(std::move(child));
                 }
             }
@@ -128,7 +150,7 @@ private:
     }
 
     void add(Node node, YAML::anchor_t anchor) {
-        if (anchor != YAML::NullAnchor) {
+        if (has_limits_ ? used_anchors_.contains(anchor) : anchor != YAML::NullAnchor) {
             anchors_[anchor] = node;
         }
         if (open_.empty()) {
@@ -171,9 +193,11 @@ private:
     }
 
     std::shared_ptr<const Source> source_;
+    bool has_limits_;
     std::vector<Collection> open_;
     std::map<YAML::anchor_t, Node> anchors_;
-    std::size_t values_ = 0;
+    std::set<YAML::anchor_t> used_anchors_;
+    SizeGuard guard_;
     Node root_;
 };
 
@@ -192,7 +216,7 @@ void emit(YAML::Emitter& out, const Node& node) {
     out << (node.is_map() ? YAML::BeginMap : YAML::BeginSeq);
     for (const Node& child : node.children) {
         if (node.is_map()) {
-            out << YAML::Key << child.key << YAML::Value;
+            out << YAML::Key << (child.key == "<<" ? YAML::DoubleQuoted : YAML::Auto) << child.key << YAML::Value;
         }
         emit(out, child);
     }
@@ -211,20 +235,11 @@ std::string syntax_hint(const Source& source, const YAML::Mark& mark) {
     return "check the indentation, brackets and quotes up to here";
 }
 
-} // namespace
-
-Node parse_yaml(Source source) {
+Node parse(Source source, bool has_limits) {
     const auto shared = std::make_shared<const Source>(std::move(source));
-    std::istringstream stream(shared->text);
-    TreeBuilder builder(shared);
+    TreeBuilder builder(shared, has_limits);
     try {
-        // The count is bounded because yaml-cpp finds empty documents without end after a stray comma.
-        YAML::Parser parser(stream);
-        for (int documents = 0; parser.HandleNextDocument(builder); ++documents) {
-            if (documents > 8) {
-                builder.refuse(YAML::Mark(), "this is not valid YAML: there is text outside the document");
-            }
-        }
+        builder.read();
     } catch (const YAML::Exception& error) {
         builder.refuse(error.mark, "this is not valid YAML: " + error.msg, syntax_hint(*shared, error.mark));
     }
@@ -233,12 +248,50 @@ Node parse_yaml(Source source) {
     return root;
 }
 
-Node read_yaml(const std::filesystem::path& file) {
-    std::error_code unreadable;
-    if (std::filesystem::file_size(file, unreadable) > largest_file && !unreadable) {
-        throw InputError(fmt::format("{}: a scenario is at most {} MB", file.string(), largest_file / 1'000'000));
+/// One that comes from a web page or a word processor. Between two words it is kept, since it may be in a file's name.
+std::string without_no_break_spaces(std::string_view line) {
+    constexpr std::string_view space = "\u00A0";
+    constexpr std::string_view signs = " :,[]{}#";
+    std::string plain;
+    for (std::size_t at = line.find(space); at != std::string_view::npos; at = line.find(space)) {
+        plain += line.substr(0, at);
+        line.remove_prefix(at + space.size());
+        const bool follows_word =
+            !plain.empty() && signs.find(plain.back()) == std::string_view::npos && plain.back() != '-';
+        const bool leads_word =
+            !line.empty() && signs.find(line[0]) == std::string_view::npos && !line.starts_with(space);
+        plain += follows_word && leads_word ? space : " ";
     }
-    return parse_yaml({file.string(), read_text(file)});
+    return plain += line;
+}
+
+/// A whole path, as a run folder has it, keeps its bytes.
+std::string as_typed(const std::string& text) {
+    if (std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; })) {
+        return text;
+    }
+    std::string plain;
+    for (std::size_t start = 0; start < text.size();) {
+        const std::size_t end = std::min(text.find('\n', start), text.size());
+        const std::string line = text.substr(start, end - start);
+        plain += (line.find("file: /") != std::string::npos ? line : without_no_break_spaces(as_utf8(line))) + '\n';
+        start = end + 1;
+    }
+    return plain;
+}
+
+} // namespace
+
+Node parse_yaml(Source source) {
+    return parse(std::move(source), true);
+}
+
+Node read_yaml(const std::filesystem::path& file) {
+    return parse({file.string(), as_typed(read_text(file, most_scenario_bytes))}, true);
+}
+
+Node read_stored_yaml(const std::filesystem::path& file) {
+    return parse({file.string(), read_text(file)}, false);
 }
 
 std::string to_yaml(const Node& root) {

@@ -8,7 +8,11 @@ namespace lockstep {
 
 /// The one YAML document of a text, with aliases and merge keys expanded.
 Node parse_yaml(Source source);
+/// A file as people save it: also in Windows-1252, or with no-break spaces.
 Node read_yaml(const std::filesystem::path& file);
+
+/// A run folder's scenario, byte for byte. With its defaults it may be past the limits.
+Node read_stored_yaml(const std::filesystem::path& file);
 
 std::string to_yaml(const Node& root);
 

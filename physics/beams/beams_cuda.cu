@@ -1,6 +1,7 @@
 #include "engine/compute/atomic.hpp"
 #include "engine/compute/crew.cuh"
 #include "engine/compute/cuda.cuh"
+#include "engine/compute/failure.hpp"
 #include "physics/beams/method/bunch_sums.hpp"
 #include "physics/beams/method/forces.hpp"
 #include "physics/beams/method/phasors.hpp"
@@ -193,6 +194,10 @@ private:
             tile_threads, maths::parts_to_cover<std::int64_t>(machine.particles, warp_size) * warp_size));
         const std::size_t bytes =
             deposits * machine.row * sizeof(Fixed<Real>) + machine.cavity_count * sizeof(RfKick<Real>);
+        if (bytes + tile_threads / warp_size * sizeof(Moments<Real>) > most_shared_bytes_) {
+            throw RunFailure(
+                "this GPU has too little shared memory for model.slices.count; lower it, or use --backend cpu");
+        }
         const auto bunches = unsigned(machine.own_bunches);
         if (machine.bunches == 1) {
             backend_.launch_early(pass, {unsigned(machine.tiles), threads, bytes}, machine);
@@ -210,6 +215,7 @@ private:
         backend_.launch(settle<Real, forces>, {bunches, crew}, machine);
     }
 
+    std::size_t most_shared_bytes_ = backend_.shared_memory_per_block();
     Staging staging_;
 };
 

@@ -67,6 +67,13 @@ public:
                 .table_bytes = history_bytes(setup_.run, setup_.bunches())};
     }
 
+    [[nodiscard]] Refinement refinement() const override {
+        if (settings_.beam.particles_per_bunch == 1) {
+            return {.kept = {"each bunch is a point, and a step is a turn"}};
+        }
+        return {.keys = {{"model.slices.count", 2}, {"model.beam.particles_per_bunch", 4}}, .scatter_ratio = 0.5};
+    }
+
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
         return start_simulation(setup_, execution);
     }

@@ -37,6 +37,11 @@ constexpr double checkpoint_element_bytes = 60;
 class GranularProblem final : public Problem {
 public:
     GranularProblem(Node& model, Reading& reading) {
+        if (const Node* groups = model.find("grains"); groups != nullptr && groups->children.size() > most_groups) {
+            reading.error(*groups, "the limit is " + std::to_string(most_groups) + " groups",
+                          "put the grains into a file");
+            reading.throw_if_errors();
+        }
         reading.attempt(model, [&] { model_keys().read(model, settings_, reading); });
         is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
     }
@@ -99,6 +104,18 @@ public:
                 .facts = setup_.facts,
                 .steps = steps,
                 .field_bytes = frames * frame_bytes(setup_, grains)};
+    }
+
+    [[nodiscard]] Refinement refinement() const override {
+        Refinement refinement{.halves_step = true, .counters = {"step", "stable_step", "elements"}, .scatter_ratio = 1};
+        for (const auto& [name, solid] : settings_.solids) {
+            if (solid.type == SolidSettings::Type::mesh) {
+                refinement.kept.push_back("the solid " + name + " keeps the elements of its file");
+            } else {
+                refinement.keys.push_back({"model.solids." + name + ".divisions", 2});
+            }
+        }
+        return refinement;
     }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {

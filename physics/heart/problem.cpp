@@ -23,7 +23,12 @@ public:
                                          ? std::pair<double, double>(setup_.anatomy.grid.cells(), setup_.anatomy.voxels)
                                          : likely_size();
         const double checkpoint = voxels * (sizeof(Timing) + sizeof(Front) + sizeof(Past));
-        const double host = checkpoint + (run.frame_every ? 80 * cells : 0); // the last frame has all the maps
+        double pulses = 0;
+        for (const auto& stimulus : settings_.stimuli) {
+            pulses += is_sound_ ? double(stimulus.value.count) : 0;
+        }
+        const double host = checkpoint + 3 * pulses * sizeof(Pulse) +
+                            (run.frame_every ? 80 * cells : 0); // the last frame has all the maps
         const double stepping = bytes_needed(settings_, cells, voxels);
         return backend == Backend::cpu ? Memory{host + stepping, 0, checkpoint} : Memory{host, stepping, checkpoint};
     }
@@ -40,6 +45,17 @@ public:
                 .field_points = double(setup_.anatomy.grid.inner_cells()),
                 .step = setup_.anatomy.step,
                 .facts = setup_.facts};
+    }
+
+    [[nodiscard]] Refinement refinement() const override {
+        Refinement refinement{.keys = {{"model.geometry.spacing", 0.5}},
+                              .halves_step = true,
+                              .counters = {"voxels", "activations"},
+                              .scatter_ratio = 1};
+        if (settings_.geometry.type == GeometrySettings::Type::volume) {
+            refinement.kept = {"the voxels of the file are cut into smaller ones, so its borders keep their steps"};
+        }
+        return refinement;
     }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {

@@ -114,7 +114,9 @@ private:
         if (!is_sound()) {
             return false;
         }
-        point_.step = choose_step(point_, demands, setup_.run.step, complaints_);
+        const int finer = setup_.run.refinement; // after the step is fitted to a period, so that it is halved exactly
+        const auto asked = setup_.run.step ? std::optional(*setup_.run.step * finer) : std::nullopt;
+        point_.step = choose_step(point_, demands, asked, complaints_) / finer;
         point_.end = whole_steps(std::ceil(setup_.run.end.in_steps(point_.time_at(1))));
         if (point_.is(Kind::retrapping) && point_.bias * point_.ramp < 0) {
             // One that is still running when the bias has passed the opposite critical current will never be trapped.

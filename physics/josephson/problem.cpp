@@ -110,6 +110,10 @@ public:
                 .table_bytes = output_bytes()};
     }
 
+    [[nodiscard]] Refinement refinement() const override {
+        return {.halves_step = true, .counters = {"step", "steps_total", "error", "low", "high"}, .scatter_ratio = 1};
+    }
+
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
         return start_simulation(setup_, all_steps_, execution);
     }

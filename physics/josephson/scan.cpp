@@ -1,9 +1,12 @@
 #include "physics/josephson/scan.hpp"
 
+#include <fmt/core.h>
+
 namespace lockstep::josephson {
 namespace {
 
 constexpr std::size_t most_points = 65536;
+constexpr double most_currents = 1e8;
 
 const Node* find_path(const Node& model, const std::string& path) {
     const Node& found = model.nearest(path);
@@ -88,6 +91,12 @@ Scan read_scan(Node& model, Reading& reading) {
     reading.attempt(model, [&] { keys.read(model, as_written, reading); });
     for (const VariedKey& key : scan.combinations.keys) {
         scan.axes.push_back({{key.path, units::any}, std::vector<double>(key.values.size())});
+    }
+    if (const double currents = double(scan.combinations.count()) * double(as_written.experiment.currents.size());
+        currents > most_currents) {
+        reading.error("model.scan", fmt::format("its points have {:.0f} currents in all, and the limit is {:.0f}",
+                                                currents, most_currents));
+        return {{}, {}, {as_written}};
     }
     Node varied = model;
     varied.erase("scan");

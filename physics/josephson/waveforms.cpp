@@ -41,6 +41,14 @@ std::array<std::vector<double>, 2> read_waveform(const SignalSettings& given, co
     if (column == 0) {
         refuse_file(file, "its first column is the time, and cannot be the current too");
     }
+    const auto is_time = [](const Table::Column& own) {
+        return !own.unit.empty() && is_convertible(own.unit, units::time);
+    };
+    if (table.columns[0].name.empty()
+            ? std::ranges::any_of(table.columns, [](const auto& own) { return !own.name.empty(); })
+            : table.columns[0].unit.empty() && std::ranges::any_of(table.columns, is_time)) {
+        refuse_file(file, "its first column must be the time; remove the row numbers");
+    }
     table.require_rising(0);
     return {std::string(in.time) == units::none ? table.values_in(0, units::none) : table.seconds_in(0),
             table.values_in(column, in.current, given.file.unit)};

@@ -58,6 +58,10 @@ public:
                 .table_bytes = bytes};
     }
 
+    [[nodiscard]] Refinement refinement() const override {
+        return {.halves_step = true, .counters = {"spike_checksum"}, .scatter_ratio = 1};
+    }
+
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
         return start_simulation(setup_, execution);
     }

@@ -148,6 +148,9 @@ std::optional<Positions> positions_of(const Chunk& all, const std::vector<std::s
 
 template <class T>
 void require_new_name(const sonata::Population& population, const std::vector<Named<T>>& others) {
+    if (population.name().find('\n') != std::string::npos) {
+        population.refuse("a name cannot hold a line break");
+    }
     if (place_of(population.name(), others) >= 0) {
         population.refuse("the circuit has two populations of this name");
     }

@@ -36,6 +36,8 @@ public:
         if (is_sound_) {
             setup_.run = run;
             prepare_setup(setup_, reading);
+        }
+        if (!reading.has_errors()) {
             require_memory(memory(run.backend, run).host - double(setup_.arrays.bytes()), "the map");
         }
     }
@@ -43,6 +45,17 @@ public:
     [[nodiscard]] Estimate estimate() const override {
         const double cells = setup_.map ? double(setup_.map->cells()) : 0;
         return {.items = cells, .field_points = cells, .step = 1, .facts = setup_.facts};
+    }
+
+    [[nodiscard]] Refinement refinement() const override {
+        Refinement refinement{.keys = {{"model.terrain.profile_step", 0.5}}, .counters = {"map.samples"}};
+        if (settings_.has_terrain()) {
+            refinement.kept.emplace_back("the cells of the terrain and of the map stay as they are");
+        }
+        if (std::ranges::any_of(settings_.links, [](const auto& link) { return link.value.profile.has_value(); })) {
+            refinement.kept.emplace_back("a link with a profile of its own keeps its points");
+        }
+        return refinement;
     }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {

@@ -1,5 +1,5 @@
 add_library(lockstep_relaxation STATIC
-    keys.cpp module.cpp outputs.cpp relaxation_cpu.cpp simulation.cpp solver.cpp state.cpp tiles.cpp
+    keys.cpp module.cpp outputs.cpp refinement.cpp relaxation_cpu.cpp simulation.cpp solver.cpp state.cpp tiles.cpp
     analysis/files.cpp analysis/form_finding.cpp analysis/results.cpp analysis/snapshot.cpp analysis/verdict.cpp
     setup/assembly.cpp setup/elements.cpp setup/geometry.cpp setup/loading.cpp setup/meshes.cpp setup/polygons.cpp
     setup/raw_mesh.cpp)

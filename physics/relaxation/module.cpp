@@ -3,6 +3,7 @@
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/outputs.hpp"
+#include "physics/relaxation/refinement.hpp"
 #include "physics/relaxation/setup/geometry.hpp"
 #include "physics/relaxation/simulation.hpp"
 
@@ -66,6 +67,8 @@ public:
                 .table_bytes = double(structure_.stages.size()) * (30 * nodes + 12 * triangles + 100 * lines),
                 .field_bytes = frames * (96 * nodes + 66 * (lines + triangles))};
     }
+
+    [[nodiscard]] Refinement refinement() const override { return refinement_of(settings_); }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
         return start_simulation(structure_, execution);

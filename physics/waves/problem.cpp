@@ -57,6 +57,9 @@ public:
             return {};
         }
         const auto [columns, rows] = cell_counts(scene_.settings.grid);
+        if (columns * rows > most_cells) {
+            return {}; // `prepare` refuses it, with its place
+        }
         const double word = columns * rows * double(bytes_of(run.precision));
         const double wide_word = columns * rows * sizeof(double);
         const double sums = Stepper<float>::arrays_of_double * wide_word;
@@ -100,6 +103,10 @@ public:
     [[nodiscard]] Estimate estimate() const override {
         const auto cells = double(scene_.setup.grid.cells());
         return {cells, cells, scene_.setup.first_step, facts_};
+    }
+
+    [[nodiscard]] Refinement refinement() const override {
+        return {.keys = {{"model.grid.spacing", 0.5}}, .halves_step = true, .counters = {"volume_change"}};
     }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {

@@ -345,10 +345,9 @@ SHORT, VTK, CLAIM = "shorter than its header says", "damaged|claims", "claims|st
 FILES = {
     "esri": (BED, "a.asc", ESRI, "promises"),
     "srtm": (TERRAIN, "N00E000.hgt", bytes(8), "cut short"),
-    "geotiff bed": (BED, "a.tif", geotiff(200_000, 4e-5), "pixel"),
-    "geotiff bed that fits": (BED, "a.tif", geotiff(10_000, 8e-4), "pixel"),
+    "geotiff bed": (BED, "a.tif", geotiff(2_000_000, 4e-6), "pixel"),
     "geotiff terrain": (TERRAIN, "a.tif", geotiff(2_000_000), "cells across"),
-    "geotiff clutter": (CLUTTER, "a.tif", geotiff(200_000, 5e-4), "pixel|the code 0"),
+    "geotiff clutter": (CLUTTER, "a.tif", geotiff(20_000_000, 5e-6), "pixel|the code 0"),
     "nrrd past the limit": (VOLUME, "a.nrrd", nrrd(10**6), "claims"),
     "nrrd": (VOLUME, "a.nrrd", nrrd(1000), SHORT),
     "nrrd packed": (VOLUME, "a.nrrd", nrrd(1000, "gzip", gzip.compress(bytes(8))), SHORT),

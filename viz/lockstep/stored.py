@@ -6,6 +6,7 @@ extended while it is being read.
 
 from __future__ import annotations
 
+import errno
 import json
 import re
 from collections.abc import Callable
@@ -71,7 +72,12 @@ class Source:
         return status.st_ino, status.st_size, status.st_mtime_ns
 
     def open(self) -> h5py.File:
-        file = h5py.File(self.path, "r")
+        try:
+            file = h5py.File(self.path, "r")
+        except OSError as error:
+            if error.errno not in (errno.ENOLCK, errno.ENOTSUP):
+                raise
+            file = h5py.File(self.path, "r", locking=False)  # some cluster file systems have no locks
         if self.identity_now() != self.identity:
             file.close()
             raise FileNotFoundError(self.path)
@@ -168,7 +174,7 @@ class Stored:
                 return work(self.sources)
             except FileNotFoundError:
                 self.sources = None
-            except OSError as error:
+            except (OSError, RuntimeError) as error:
                 raise LockstepError(
                     f"{self.folder}: {self.whole_name} or one of its pieces is damaged: {error}"
                 ) from error

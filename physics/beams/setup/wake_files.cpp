@@ -56,6 +56,11 @@ WakeTable read_headtail(const WakeSettings& wake) {
 WakeTable read_iw2d(const WakeSettings& wake, bool is_impedance) {
     const Table table = read_number_rows(wake.file.path, is_impedance ? 3 : 2, true);
     require_order(table, 0);
+    if (const std::string& unit = table.columns[0].unit;
+        !unit.empty() && lower_case(unit) != (is_impedance ? "hz" : "m")) {
+        refuse_file(table.file,
+                    fmt::format("IW2D writes SI, but this header has [{}]; for other units use format: csv", unit));
+    }
     WakeTable read;
     read.abscissae = scaled(table.columns[0].values, is_impedance ? 1 : 1 / speed_of_light);
     std::vector<double>& values = read.real[*wake.component] = table.columns[1].values;

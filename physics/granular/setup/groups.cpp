@@ -257,10 +257,6 @@ void set_up_groups(Setup& setup, Reading& reading) {
     if (groups.empty() && setup.settings.solids.empty()) {
         reading.error("model.grains", "there are no grains, and no solids");
     }
-    if (groups.size() > most_groups) {
-        reading.error("model.grains", fmt::format("the limit is {} groups", most_groups), "put the grains into a file");
-        return;
-    }
     for (const Named<GrainSettings>& group : groups) {
         set_up_group(setup, group, reading);
     }

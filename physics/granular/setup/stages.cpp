@@ -255,7 +255,9 @@ private:
         const double damping = damping_ratio(least_restitution);
         for (std::size_t index = 0; index < setup_.solids.size(); ++index) {
             if (const SolidBody& solid = setup_.solids[index]; stage.has_solid[index] || is_empty) {
-                const auto [step, limit] = solid.step_limit(is_empty ? 0 : set_node_laws(stage, solid));
+                auto [step, limit] = solid.step_limit(is_empty ? 0 : set_node_laws(stage, solid));
+                step /= solid.settings->type == SolidSettings::Type::mesh ? setup_.run.refinement
+                                                                          : 1; // others are cut finer
                 stage.limit = step < stage.stable_step ? limit : stage.limit;
                 stage.stable_step = stage.step_of_solids = std::min(stage.stable_step, step);
             }
@@ -263,7 +265,7 @@ private:
         for (std::size_t index = 0; index < has_grains_.size(); ++index) {
             const Group& group = setup_.groups[index];
             const double time = rayleigh_time(settings_.materials[group.kind.material].value, group);
-            const double step = 0.2 * time / (std::sqrt(1 + damping * damping) + damping);
+            const double step = 0.2 * time / (std::sqrt(1 + damping * damping) + damping) / setup_.run.refinement;
             if ((has_grains_[index] || is_empty) && step < stage.stable_step) {
                 stage.stable_step = step;
                 stage.limit = fmt::format("the Rayleigh time of {} at {} across, and a restitution of {}", group.name,

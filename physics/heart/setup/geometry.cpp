@@ -42,19 +42,20 @@ std::string convert_to_metres(Solid& solid, const InputFile& file, const std::st
         volume->first_centre = metres * volume->first_centre;
         volume->spacing *= metres;
     } else {
-        for (Point& point : std::get<VolumeMesh>(solid).points) {
+        for (Point& point : std::get<CellMesh>(solid).points) {
             point = metres * point;
         }
     }
     return unit;
 }
 
-Grid grid_of(const Volume& volume) {
-    return grid_of(Indices::of(volume.counts).as<double>(), volume.first_centre - volume.spacing * Point{0.5, 0.5, 0.5},
-                   volume.spacing);
+/// With each voxel cut into so many along each axis.
+Grid grid_of(const Volume& volume, int cuts = 1) {
+    return grid_of(double(cuts) * Indices::of(volume.counts).as<double>(),
+                   volume.first_centre - volume.spacing * Point{0.5, 0.5, 0.5}, volume.spacing / cuts);
 }
 
-Grid grid_of(const VolumeMesh& mesh, double spacing) {
+Grid grid_of(const CellMesh& mesh, double spacing) {
     Point first;
     Point counts;
     for (int axis = 0; axis < 3; ++axis) {
@@ -162,11 +163,13 @@ std::vector<std::uint8_t> tissues_from_file(Workshop& workshop) {
     const Grid& grid = workshop.body.grid;
     if (const auto* volume = std::get_if<Volume>(&solid)) {
         workshop.frame = volume->frame;
-        set_grid(workshop, grid_of(*volume));
-        return tissues_from_labels(workshop,
-                                   [&](Indices place) { return std::optional(volume->values[grid.pixel_of(place)]); });
+        const int cuts = workshop.setup.run.refinement;
+        set_grid(workshop, grid_of(*volume, cuts));
+        return tissues_from_labels(workshop, [&, stored = grid_of(*volume)](Indices place) {
+            return std::optional(volume->values[stored.pixel_of({place.x / cuts, place.y / cuts, place.z / cuts})]);
+        });
     }
-    const VolumeMesh& mesh = std::get<VolumeMesh>(solid);
+    const CellMesh& mesh = std::get<CellMesh>(solid);
     set_grid(workshop, grid_of(mesh, given.spacing));
     workshop.mesh_cells = find_mesh_cells(mesh, grid, workshop.setup.run.threads);
     return tissues_from_labels(workshop, [&](Indices place) -> std::optional<float> {
@@ -263,7 +266,7 @@ std::vector<Vector3<float>> read_fibres(Workshop& workshop, const std::vector<in
     }
     const bool is_in_same_unit = convert_to_metres(solid, file, workshop.length_unit) == workshop.length_unit;
     const Grid& grid = workshop.body.grid;
-    const auto* mesh = std::get_if<VolumeMesh>(&solid);
+    const auto* mesh = std::get_if<CellMesh>(&solid);
     if (mesh != nullptr && !(file.path == of_geometry.path && is_in_same_unit)) {
         workshop.mesh_cells = find_mesh_cells(*mesh, grid, workshop.setup.run.threads);
     }

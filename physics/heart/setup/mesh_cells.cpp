@@ -76,7 +76,7 @@ void visit_centres_in(const Corners& corners, const Grid& grid, const Visit& vis
 
 } // namespace
 
-std::vector<int> find_mesh_cells(const VolumeMesh& mesh, const Grid& grid, int threads) {
+std::vector<int> find_mesh_cells(const CellMesh& mesh, const Grid& grid, int threads) {
     const auto count = std::int64_t(mesh.starts.size() - 1);
     std::vector<std::uint64_t> from_last(grid.inner_cells());
     Cpu(threads).for_each_job(count, [&](std::int64_t cell) {
@@ -92,7 +92,7 @@ std::vector<int> find_mesh_cells(const VolumeMesh& mesh, const Grid& grid, int t
     return cells;
 }
 
-std::size_t datum_at(const VolumeMesh& mesh, int cell, Point point) {
+std::size_t datum_at(const CellMesh& mesh, int cell, Point point) {
     if (!mesh.values_are_on_points) {
         return cell;
     }

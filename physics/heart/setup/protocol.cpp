@@ -77,9 +77,10 @@ std::vector<int> watch(Workshop& workshop, const std::vector<Named<SiteSettings>
 double set_path(Workshop& workshop, const Named<PathSettings>& named, Path& path) {
     const PathSettings& given = named.value;
     const std::string prefix = "model.conduction.paths." + named.name;
-    const Names nodes = names_in(workshop.settings.nodes);
-    workshop.reading.attempt(prefix + ".from", [&] { path.nodes[0] = require_name(given.from, nodes, "node"); });
-    workshop.reading.attempt(prefix + ".to", [&] { path.nodes[1] = require_name(given.to, nodes, "node"); });
+    workshop.reading.attempt(prefix + ".from",
+                             [&] { path.nodes[0] = require_name(given.from, workshop.settings.nodes, "node"); });
+    workshop.reading.attempt(prefix + ".to",
+                             [&] { path.nodes[1] = require_name(given.to, workshop.settings.nodes, "node"); });
     if (given.from == given.to) {
         workshop.reading.error(prefix + ".to", "a path must join two different nodes");
     }

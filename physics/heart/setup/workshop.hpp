@@ -84,10 +84,10 @@ std::vector<int> count_tissues(Workshop& workshop);
 std::vector<Vector3<float>> read_fibres(Workshop& workshop, const std::vector<int>& cells);
 
 /// For each pixel of the grid, the first cell of the mesh that holds its centre; or -1. The mesh is in metres.
-std::vector<int> find_mesh_cells(const VolumeMesh& mesh, const Grid& grid, int threads);
+std::vector<int> find_mesh_cells(const CellMesh& mesh, const Grid& grid, int threads);
 
 /// The place among a mesh's values of those for a point in one of its cells.
-std::size_t datum_at(const VolumeMesh& mesh, int cell, Point point);
+std::size_t datum_at(const CellMesh& mesh, int cell, Point point);
 
 /// Throws a RunFailure unless the back end has room for so much more.
 void require_memory(const Workshop& workshop, double bytes);

@@ -165,7 +165,7 @@ Type<int> population_name(const Settings& settings) {
                 if (!reading.is_sound("model.sonata") && place_of(name, settings.populations) < 0) {
                     throw InputError::consequence();
                 }
-                place = require_name(name, names_in(settings.populations), "population");
+                place = require_name(name, settings.populations, "population");
             }};
 }
 

@@ -147,8 +147,8 @@ private:
     }
 
     void hodgkin_huxley() {
-        const int substeps =
-            int(neuron_.substeps.value_or(maths::clamp(std::ceil(step_ / longest_substep - 1e-6), 1.0, 1e6)));
+        const double needed = step_ * preparation_.setup.run.refinement / longest_substep;
+        const int substeps = int(neuron_.substeps.value_or(maths::clamp(std::ceil(needed - 1e-6), 1.0, 1e6)));
         cells_.population.substeps = substeps;
         add_parameters({own("g_l"), own("e_l"), own("g_na"), own("e_na"), own("g_k"), own("e_k"), own("v_spike"),
                         own("v_t"), combine([&](double c_m) { return step_ / substeps / c_m; }, own("c_m"))});

@@ -11,7 +11,7 @@ namespace {
 
 void prepare_clock(Setup& setup, Reading& reading) {
     const Span& end = setup.run.end;
-    setup.step = setup.run.step.value_or(default_step);
+    setup.step = setup.run.step.value_or(default_step / setup.run.refinement);
     const double steps = end.counts_steps() ? double(end.steps) : rounded_steps(end.time, setup.step);
     if (reading.is_sound("time") && !(steps >= 1 && steps <= last_possible_step)) {
         reading.error(end.counts_steps() ? "time.steps" : "time.end",

@@ -170,11 +170,12 @@ Memory memory_needed(const Settings& settings, Backend backend, const RunSetting
         for (int place = 0; place < int(settings.projections[projection].value.to.populations.size()); ++place) {
             const PathwaySetup pathway = pathway_to(settings, projection, place);
             add_pathway(settings, pathway, run, bytes);
-            const double delay =
-                rounded_steps(likely_longest_delay(settings, pathway, run.seed), run.step.value_or(default_step));
+            const double delay = rounded_steps(likely_longest_delay(settings, pathway, run.seed),
+                                               run.step.value_or(default_step / run.refinement));
             double& ring = slots[{pathway.target, pathway.receptor}];
-            ring =
-                std::max(ring, std::exp2(std::ceil(std::log2(maths::clamp<double>(delay, 1, longest_possible_delay)))));
+            if (delay <= longest_possible_delay) { // or the wiring refuses it, with its place
+                ring = std::max(ring, std::exp2(std::ceil(std::log2(std::max(delay, 1.0)))));
+            }
         }
     }
     for (const auto& [site, count] : slots) {

@@ -193,6 +193,7 @@ RasterFile open_raster(const InputFile& file, Reading& reading) {
     if (!built_with_gdal && needs_gdal(file.path)) {
         reading.note_missing_library("GDAL");
     }
+    hash_side_files(file.path, needs_gdal(file.path), reading);
     return open_raster_file(file.path);
 }
 

@@ -38,13 +38,17 @@ Lattice bounding_lattice(const std::vector<RasterFile>& tiles) {
     CellWindow whole{0, 0, first.columns, first.rows};
     for (const RasterFile& tile : tiles) {
         whole = whole.joined(place_on(first, tile));
+        if (const int across = std::max(whole.columns, whole.rows); across > most_cells_across) {
+            refuse_file(tile.path, fmt::format("with it the terrain is {} cells across, and the most is {:.0f}", across,
+                                               most_cells_across));
+        }
     }
     return {first.west + whole.column * first.width,
             first.north - whole.row * first.height,
             first.width,
             first.height,
-            cells_across(whole.columns),
-            cells_across(whole.rows)};
+            whole.columns,
+            whole.rows};
 }
 
 /// A tile that names no system has that of the others.

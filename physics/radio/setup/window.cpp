@@ -118,7 +118,8 @@ void choose_window(Setup& setup, const TerrainSource& terrain, Reading& reading)
     ground.is_geographic = setup.coordinates.is_geographic();
     ground.is_flat = !setup.settings.has_terrain() || box.is_empty();
     const double cell_size = terrain.cells.height * (ground.is_geographic ? earth_radius * degree : 1);
-    ground.profile_step = setup.settings.terrain.profile_step.value_or(setup.settings.has_terrain() ? cell_size : 100);
+    ground.profile_step = setup.settings.terrain.profile_step.value_or(
+        setup.settings.has_terrain() ? cell_size : 100.0 / setup.run.refinement);
     if (setup.settings.has_terrain() && !setup.settings.terrain.profile_step) {
         reading.fill("model.terrain.profile_step", fmt::format("{} m", ground.profile_step));
     }

@@ -23,7 +23,7 @@ public:
           block_totals_(gpu.allocate<Totals>(finish_blocks_)) {
         const int in_row = parts_to_cover(grid.x.cells, stretch_length);
         const int in_column = parts_to_cover(grid.y.cells, stretch_length);
-        const int plane = maths::max(in_row * grid.y.cells, in_column * grid.x.cells);
+        const int plane = maths::max(in_row * grid.y.cells, grid.is_plane() ? in_column * grid.x.cells : 0);
         Real* condensed = gpu.allocate<Real>(std::size_t(ring::Stretches<Real>::words) * plane);
         first_row_ = {condensed, plane, 1, in_row};
         first_column_ = {condensed, plane, grid.x.cells, in_column};

@@ -43,11 +43,17 @@ public:
 
     void prepare(const RunSettings& run, Reading& /*reading*/) override {
         constexpr double automatic_step = 0.01; // any step is exact
-        setup_ = {int(settings_.particles), settings_.diffusivity, run.step.value_or(automatic_step), run.seed, run.end,
+        setup_ = {int(settings_.particles),
+                  settings_.diffusivity,
+                  run.step.value_or(automatic_step / run.refinement),
+                  run.seed,
+                  run.end,
                   run.series_every};
     }
 
     [[nodiscard]] Estimate estimate() const override { return {double(setup_.particles), 0, setup_.step, {}}; }
+
+    [[nodiscard]] Refinement refinement() const override { return {.halves_step = true, .scatter_ratio = 1}; }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {
         if constexpr (built_with_cuda) {
