@@ -160,6 +160,10 @@ public:
                 missing_.push_back(row);
             }
         }
+        if (!options.shard) {
+            remove_shared_parts(layout.manifest());
+            remove_shared_parts(layout.table());
+        }
         if (!options.shard || !fs::exists(layout.table())) {
             write_table();
         }

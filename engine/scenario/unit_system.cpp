@@ -4,6 +4,7 @@
 #include "engine/scenario/input_error.hpp"
 #include "engine/scenario/text.hpp"
 
+#include <algorithm>
 #include <cctype>
 #include <fmt/core.h>
 #include <memory>
@@ -106,7 +107,8 @@ private:
 
 UnitMeaning meaning_of(std::string_view unit) {
     constexpr std::size_t longest = 100;
-    if (unit.size() > longest || has_numeric_factor(unit)) {
+    const auto is_control = [](unsigned char letter) { return letter < ' ' && letter != '\t'; }; // UDUNITS prints those
+    if (unit.size() > longest || std::ranges::any_of(unit, is_control) || has_numeric_factor(unit)) {
         throw InputError(fmt::format("{} is not a unit", in_quotes(unit)),
                          "write one number, with a decimal point and no separators; a formula starts with =");
     }

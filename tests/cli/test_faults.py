@@ -15,15 +15,15 @@ import h5py
 import pytest
 
 SHORT = {
-    "waves": ["time.end=4 s", "output.fields.every=1 s"],
+    "waves": ["time.end=4 s", "output.fields.every=1 s", "model.statistics.from=0"],
     "josephson": ["model.trajectories=64", "model.bias.ramp=2000 A/s"],
-    "neurons": ["time.end=20 ms", "model.analysis.from=0"],
+    "neurons": ["time.end=20 ms", "model.analysis.from=0", "output.fields.every=10 ms"],
     "beams": ["time.steps=40", "model.beam.particles_per_bunch=50", "output.fields.every=10 steps"],
-    "heart": ["time.end=120 ms", "model.geometry.spacing=3 mm"],
+    "heart": ["time.end=120 ms", "model.geometry.spacing=3 mm", "expect=null"],
     "radio": ["model.area={x: [0, 16 km], y: [0, 12 km], resolution: 200 m}"],
     "relaxation": ["model.meshes.roof.divisions=[12, 4]", "model.stages.shape.updates=2"],
     "granular": ["time.end=4 ms", "output.fields.every=1 ms", "model.stages.settle.duration=2 ms", "measure=null"]
-    + ["expect=null"],
+    + ["expect=null", "output.series.every=0.5 ms"],
 }
 OFTEN = "--set=output.checkpoint.every=1 us"
 

@@ -197,7 +197,7 @@ SCENARIOS = {
     "neuron steps": (neurons().replace("steps: 1", "steps: 1e10"), "1 to .* steps"),
     "neuron variables": (custom(state=many(33, "0 V").replace("n0", "v")), "at most 32 variables"),
     "neuron names": (custom(constants=many(400, "@")), "at most .* names"),
-    "delay": (joined(2, delay="1e6 s"), "delay.*steps"),
+    "delay": (joined(2, delay="1e6 s"), "delay: must be at most"),
     "buckets": (beams(ring=RING % "harmonic_number: 1e9"), "at most 1000000"),
     "particles": (beams(beam=BEAM % "1e12"), "at most 2000000000"),
     "voxels": (box("10 m"), "may have 2000000000"),
@@ -419,7 +419,7 @@ TYPES = {
 }
 CIRCUITS = {
     "nodes": (config(), hdf5({"nodes/b/node_type_id": (10**8,)}), "a.h5", CLAIM),
-    "edges": (config(kinds=("node", "edge")), edges(10**7), "a.h5", CLAIM),
+    "edges": (config(kinds=("node", "edge")), edges(10**8), "a.h5", CLAIM),
     "manifest": (manifest("x"), b"", "circuit.json", "never end"),
     "empty manifest": (manifest(""), b"", "circuit.json", "never end"),
     "nesting": ('{"networks": ' + "[" * 200_000 + "]" * 200_000 + ', "a": 0}', b"", "circuit.json", "nested"),
