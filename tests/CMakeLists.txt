@@ -18,7 +18,7 @@ add_executable(unit_tests
 target_link_libraries(unit_tests PRIVATE lockstep_modules lockstep_run lockstep_input lockstep_output Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # it builds in half the time
 if(LOCKSTEP_HAS_CUDA)
-    target_sources(unit_tests PRIVATE engine/compute/on_gpu.cu)
+    target_sources(unit_tests PRIVATE engine/compute/on_gpu.cu support/full_gpu.cu)
 endif()
 
 add_library(faults MODULE support/faults.cpp)
@@ -51,9 +51,11 @@ foreach(module ${LOCKSTEP_BUILT_MODULES})
     set_tests_properties(${module}_cases_with_data PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-add_test(NAME unit COMMAND unit_tests "~[gpu]")
+add_test(NAME unit COMMAND unit_tests "~[gpu]~[whole_gpu]")
 add_test(NAME unit_on_gpu COMMAND unit_tests "[gpu]")
-set_tests_properties(unit_on_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
+add_test(NAME unit_on_full_gpu COMMAND unit_tests "[whole_gpu]")
+set_tests_properties(unit_on_gpu unit_on_full_gpu PROPERTIES SKIP_REGULAR_EXPRESSION "needs a GPU")
+set_tests_properties(unit_on_full_gpu PROPERTIES RUN_SERIAL ON)
 
 add_test(NAME command_line COMMAND ${LOCKSTEP_PYTEST} -q ${CMAKE_CURRENT_SOURCE_DIR}
                                    --ignore ${CMAKE_CURRENT_SOURCE_DIR}/cluster)

@@ -1,7 +1,9 @@
 // What every module must do. Each test runs over the whole list, on the module's starter.
+#include "engine/compute/failure.hpp"
 #include "engine/run/benchmark.hpp"
 #include "output/comparison.hpp"
 #include "output/run_folder.hpp"
+#include "tests/support/full_gpu.hpp"
 #include "tests/support/support.hpp"
 
 namespace lockstep::test {
@@ -55,6 +57,29 @@ void check_resume(const Module& module, const Overrides& overrides, const Reques
     interrupt({scratch / "broken"}, module, overrides, before);
     run_into({scratch / "broken"}, plan_of(module.starter, overrides, after), Mode::resume);
     check_agreement({scratch / "whole"}, {scratch / "broken"}, within);
+}
+
+std::string run_failure_of(const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const RunFailure& failure) {
+        return failure.what();
+    }
+    return "";
+}
+
+void check_resume_on_full_gpu(const Module& module) {
+    const Scratch scratch;
+    const Request on_gpu{Backend::cuda};
+    run_into({scratch / "whole"}, plan_of(module.starter, {}, on_gpu));
+    interrupt({scratch / "broken"}, module, {}, on_gpu);
+    const Plan plan = plan_of(module.starter, {}, on_gpu);
+    if constexpr (built_with_cuda) {
+        const auto all_memory = fill_gpu();
+        CHECK_HOLDS(run_failure_of([&] { run_into({scratch / "broken"}, plan, Mode::resume); }), "out of memory");
+    }
+    run_into({scratch / "broken"}, plan, Mode::resume);
+    check_agreement({scratch / "whole"}, {scratch / "broken"});
 }
 
 void check_help(const Shape& shape) {
@@ -174,6 +199,12 @@ TEST_CASE("In double precision the back ends agree, and each resumes the other's
         const Module& module = each_module();
         check_resume(module, {"precision=double"}, {Backend::cpu, 1}, {Backend::cuda}, 1e-10);
         check_resume(module, {"precision=double"}, {Backend::cuda}, {Backend::cpu, 1}, 1e-10);
+    }
+}
+
+TEST_CASE("A GPU with no memory left fails a resume with its cause, and the run goes on later", "[whole_gpu]") {
+    if (has_gpu()) {
+        check_resume_on_full_gpu(each_module());
     }
 }
 

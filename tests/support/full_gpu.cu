@@ -1,0 +1,18 @@
+#include "tests/support/full_gpu.hpp"
+
+#include <vector>
+
+namespace lockstep::test {
+
+std::shared_ptr<void> fill_gpu() {
+    auto blocks = std::make_shared<std::vector<std::shared_ptr<void>>>();
+    for (std::size_t bytes = std::size_t(1) << 36; bytes >= 256; bytes /= 4) {
+        for (void* block = nullptr; cudaMalloc(&block, bytes) == cudaSuccess;) {
+            blocks->emplace_back(block, cudaFree);
+        }
+    }
+    cudaGetLastError();
+    return blocks;
+}
+
+} // namespace lockstep::test
