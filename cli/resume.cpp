@@ -2,7 +2,6 @@
 #include "cli/report.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
-#include "engine/compute/collectives.hpp"
 #include "engine/run/signals.hpp"
 #include "output/summary_file.hpp"
 
@@ -14,7 +13,9 @@ int resume_command(const Options& options) {
         return resume_sweep(options);
     }
     const Layout layout{options.path};
-    const Summary earlier = read_summary(layout.summary());
+    Summary earlier = read_summary(layout.summary());
+    const bool is_being_replaced = layout.has_next_scenario(); // or was killed as it began
+    earlier.status = is_being_replaced ? Summary::Status::running : earlier.status;
     const Request request = for_single_run(request_to_resume(options, earlier.execution.backend), options);
     require_only_later_changes(options.overrides);
     if (earlier.status == Summary::Status::finished && options.overrides.empty()) {
@@ -32,12 +33,8 @@ int resume_command(const Options& options) {
     if (had_checkpoint && !std::filesystem::exists(layout.checkpoint())) {
         throw InputError(layout.checkpoint().string() + ": it is missing, so the run cannot go on");
     }
-    if (options.ranks.is_first()) {
-        const FolderLock lock(layout.folder);
-        layout.adopt_next_scenario();
-    }
-    wait_for_all(options.ranks);
-    Reading reading(open_stored_document(layout.scenario(), options.overrides), layout.folder);
+    const std::filesystem::path scenario = is_being_replaced ? layout.next_scenario() : layout.scenario();
+    Reading reading(open_stored_document(scenario, options.overrides), layout.folder);
     Plan plan = plan_scenario(reading, request);
     if (plan.placement.execution.backend != earlier.execution.backend) {
         print_warning(other_backend_warning);

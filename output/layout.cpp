@@ -139,8 +139,12 @@ void Layout::clear(const std::vector<fs::path>& kept) const {
     remove_if_empty(pieces_folder());
 }
 
+bool Layout::has_next_scenario() const {
+    return fs::exists(next_scenario()) && !fs::exists(checkpoint());
+}
+
 void Layout::adopt_next_scenario() const {
-    if (fs::exists(next_scenario()) && !fs::exists(checkpoint())) {
+    if (has_next_scenario()) {
         fs::rename(next_scenario(), scenario());
     }
 }

@@ -48,6 +48,7 @@ struct Layout {
     /// A scenario and the record that goes with it cannot be written at once. So a new one waits as `next_scenario`
     /// until the record is there, and then this gives it its name, also after a kill.
     void adopt_next_scenario() const;
+    [[nodiscard]] bool has_next_scenario() const;
 
     /// Removes the frames and pieces from these numbers on, and all half-written ones.
     void trim(std::size_t frames, std::size_t pieces) const;

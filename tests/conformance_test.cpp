@@ -1,6 +1,8 @@
 // What every module must do. Each test runs over the whole list, on the module's starter.
 #include "engine/compute/failure.hpp"
 #include "engine/run/benchmark.hpp"
+#include "engine/run/levels.hpp"
+#include "engine/scenario/yaml.hpp"
 #include "output/comparison.hpp"
 #include "output/run_folder.hpp"
 #include "tests/support/full_gpu.hpp"
@@ -77,6 +79,9 @@ void check_resume_on_full_gpu(const Module& module) {
     if constexpr (built_with_cuda) {
         const auto all_memory = fill_gpu();
         CHECK_HOLDS(run_failure_of([&] { run_into({scratch / "broken"}, plan, Mode::resume); }), "out of memory");
+        CHECK(plan_of(module.starter, {}, {}).placement.execution.backend == Backend::cpu);
+        CHECK_HOLDS(run_failure_of([&] { plan_of(module.starter, {}, {.backend{}, .waits_for_gpu = true}); }),
+                    "began on a GPU");
     }
     run_into({scratch / "broken"}, plan, Mode::resume);
     check_agreement({scratch / "whole"}, {scratch / "broken"});
@@ -173,6 +178,22 @@ TEST_CASE("A module's filled-in scenario is read back unchanged, and each of its
     CHECK(plan_of(module.starter, {"seed=2"}).fingerprint != plan.fingerprint);
     check_help(module.keys);
     check_help(scenario_shape(tested_modules()));
+}
+
+TEST_CASE("Each level of converge makes a module's starter finer") {
+    const Module& module = each_module();
+    const Levels levels({parse_yaml({"starter", module.starter}), "."}, tested_modules(), {Backend::cpu, 2});
+    const Plan coarse = levels.plan(0);
+    const Plan fine = levels.plan(1);
+    const Estimate before = coarse.problem->estimate();
+    const Estimate after = fine.problem->estimate();
+    CHECK(before.items == plan_of(module.starter).problem->estimate().items);
+    if (levels.refinement().halves_step) {
+        CHECK(std::abs(after.step / before.step - 0.5) < 0.06);
+    } else {
+        CHECK(!levels.refined_numbers().empty());
+        CHECK(fine.fingerprint != coarse.fingerprint);
+    }
 }
 
 TEST_CASE("A module's benchmark judges its answer, so that a run cut short counts as wrong") {

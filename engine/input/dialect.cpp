@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 namespace lockstep::table_text {
 namespace {
@@ -15,6 +16,22 @@ bool may_group_thousands(std::string_view cell, char mark) {
     const std::size_t place = cell.find(mark);
     return place >= 1 && place <= 3 && cell.size() == place + 4 && cell[0] != '0' &&
            cell.find_first_not_of("0123456789", place + 1) == std::string_view::npos;
+}
+
+/// Whether all points could be such, and a column has numbers without one too: three fixed decimals would be in all.
+bool may_have_points_for_thousands(std::span<const Line> rows, const Dialect& dialect) {
+    std::array<std::set<std::size_t>, 2> columns; // without a point, and with one
+    for (const Line& line : rows) {
+        const Cells cells = dialect.cells(without_comment(line.text));
+        for (std::size_t column = 0; column < cells.size(); ++column) {
+            const bool has_point = cells[column].find('.') != std::string::npos;
+            if (has_point && !may_group_thousands(cells[column], '.')) {
+                return false;
+            }
+            columns[has_point ? 1 : 0].insert(column);
+        }
+    }
+    return std::ranges::any_of(columns[1], [&](std::size_t column) { return columns[0].contains(column); });
 }
 
 /// A title may start with a number too, as a date does, but its other words are none.
@@ -152,7 +169,6 @@ std::vector<Table::Column> columns_of(std::string_view header, const Dialect& di
 void require_clear_decimal_mark(const std::filesystem::path& file, std::span<const Line> rows, const Dialect& dialect) {
     std::size_t with_comma = 0;
     std::size_t with_point = 0;
-    bool decimal_point = dialect.separator != ';';
     bool decimal_comma = dialect.separator == ';'; // spreadsheets use semicolons only where the comma is taken
     for (const Line& line : rows) {
         for (const std::string& cell : dialect.cells(without_comment(line.text))) {
@@ -160,7 +176,6 @@ void require_clear_decimal_mark(const std::filesystem::path& file, std::span<con
             with_comma = with_comma == 0 && has_comma ? line.number : with_comma;
             const bool has_point = cell.find('.') != std::string::npos;
             with_point = with_point == 0 && has_point ? line.number : with_point;
-            decimal_point = decimal_point || (has_point && !may_group_thousands(cell, '.'));
             decimal_comma = decimal_comma || (has_comma && !may_group_thousands(cell, ','));
         }
     }
@@ -171,7 +186,7 @@ void require_clear_decimal_mark(const std::filesystem::path& file, std::span<con
     if (with_comma > 0 && !decimal_comma) {
         refuse_line(file, with_comma, "the comma in a number may mark decimals or thousands; use a decimal point");
     }
-    if (with_point > 0 && !decimal_point) {
+    if (with_point > 0 && dialect.separator == ';' && may_have_points_for_thousands(rows, dialect)) {
         refuse_line(file, with_point,
                     "between semicolons, the point in a number may mark decimals or thousands; use a decimal comma, or "
                     "commas between the columns");

@@ -102,7 +102,8 @@ Raster read_grid(const fs::path& file, Header& header) {
             raster.values.push_back(float(*value) == no_data ? maths::not_a_number : *value);
         }
     }
-    if (text.find(',') != std::string::npos) {
+    if (const std::size_t comma = text.find(','); comma != std::string::npos && !rows.empty() &&
+                                                  &text[comma] >= rows[0].text.data()) { // or the header shows the mark
         table_text::require_clear_decimal_mark(file, rows, {' '});
     }
     raster.x = header.spacing("x");

@@ -46,6 +46,10 @@ public:
         }
         run_further_seeds();
         for (const Variable& result : judged_) {
+            double& largest = largest_in_unit_[result.unit];
+            largest = std::fmax(largest, std::abs(value_in(at_levels_.back(), result.name)));
+        }
+        for (const Variable& result : judged_) {
             add_outcome(result);
         }
         return std::move(found_);
@@ -116,8 +120,11 @@ private:
     }
 
     /// A component that is zero by symmetry is rounded like the others of its vector.
-    [[nodiscard]] double magnitude_of(const std::string& name) const {
-        double largest = std::abs(value_in(at_levels_.back(), name));
+    /// A solver's error is a share of the largest force.
+    [[nodiscard]] double magnitude_of(const Variable& result) const {
+        const std::string& name = result.name;
+        const bool is_force = refinement_.solver_error > 0 && result.unit.starts_with('N');
+        double largest = std::abs(is_force ? largest_in_unit_.at(result.unit) : value_in(at_levels_.back(), name));
         if (name.ends_with(".x") || name.ends_with(".y") || name.ends_with(".z")) {
             for (const char axis : {'x', 'y', 'z'}) {
                 largest =
@@ -134,7 +141,7 @@ private:
             outcome.scatter[level] = scatter_of(result.name, level);
         }
         if (std::ranges::any_of(outcome.values, [](double value) { return !std::isnan(value); })) {
-            outcome.extrapolation = extrapolate(outcome.values, outcome.scatter, rounding_ * magnitude_of(result.name));
+            outcome.extrapolation = extrapolate(outcome.values, outcome.scatter, rounding_ * magnitude_of(result));
             found_.results.push_back(outcome);
         }
     }
@@ -146,6 +153,7 @@ private:
     double rounding_ = 0; ///< relative
     std::array<ResultsByName, level_count> at_levels_;
     std::vector<ResultsByName> of_seeds_;
+    std::map<std::string, double> largest_in_unit_;
     Convergence found_;
 };
 

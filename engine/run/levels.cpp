@@ -21,6 +21,14 @@ void for_each_number(AnyNode& node, const Visit& visit) {
     }
 }
 
+/// A default that rests on bulk data is written into the scenario, in SI, and was never read from there.
+void read_if_filled_in(Node& node) {
+    if (const auto written = split_quantity(node.text);
+        written && !node.meaning && !written->unit.starts_with("step")) {
+        node.meaning = written;
+    }
+}
+
 void multiply(Node& number, double factor) {
     number.text = number.meaning ? fmt::format("= {}", factor * number.meaning->number)
                                  : fmt::format("= {} * ({})", factor, number.text.substr(1));
@@ -44,7 +52,13 @@ Levels::Levels(Reading reading, const std::vector<Module>& modules, const Reques
         refinement_.keys.push_back({"time.step", 0.5});
         keep_length_of_run(given);
     }
+    if (refinement_.halves_step && !refinement_.keeps_sampling) {
+        refinement_.keys.push_back({"output.series.every", 0.5});
+    }
     std::erase_if(refinement_.keys, [&](const auto& key) { return filled_.nearest(key.path).path != key.path; });
+    for (const Refinement::Key& key : refinement_.keys) {
+        read_if_filled_in(filled_.nearest(key.path));
+    }
 }
 
 void Levels::keep_length_of_run(const Plan& plan) {

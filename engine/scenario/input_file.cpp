@@ -14,12 +14,25 @@ namespace {
 
 namespace fs = std::filesystem;
 
+/// A scenario is read as UTF-8, but a file may still have its name in Windows-1252.
+fs::path as_on_disk(const fs::path& path) {
+    std::error_code unseen;
+    if (!fs::exists(path, unseen)) {
+        for (const fs::directory_entry& entry : fs::directory_iterator(path.parent_path(), unseen)) {
+            if (as_utf8(entry.path().filename().string()) == path.filename().string()) {
+                return entry.path();
+            }
+        }
+    }
+    return path;
+}
+
 Type<fs::path> existing_file() {
     return {text().shape, [](Node& node, fs::path& path, Reading& reading) {
                 std::string written;
                 text().read(node, written, reading);
                 std::error_code failure;
-                path = fs::weakly_canonical(fs::absolute(reading.folder() / written), failure);
+                path = fs::weakly_canonical(as_on_disk(fs::absolute(reading.folder() / written)), failure);
                 if (!fs::is_regular_file(path, failure) || !std::ifstream(path)) {
                     throw InputError(fmt::format("cannot read the file {}", (reading.folder() / written).string()),
                                      "a path is relative to the scenario's folder");
@@ -93,7 +106,9 @@ void locate(InputFile& file, Node& node, Reading& reading) {
         return;
     }
     node.find("file")->text = file.path.string();
-    node.find("file")->quoted = false; // quotes would spoil bytes that are not UTF-8
+    if (as_utf8(file.path.string()) != file.path.string()) {
+        node.find("file")->quoted = false; // quotes would spoil its bytes
+    }
     node.set("sha256", Node::scalar(hash, node.place)).quoted = true;
 }
 

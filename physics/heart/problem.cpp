@@ -21,7 +21,7 @@ public:
     [[nodiscard]] Memory memory(Backend backend, const RunSettings& run) const override {
         const auto [cells, voxels] = setup_.anatomy.voxels > 0
                                          ? std::pair<double, double>(setup_.anatomy.grid.cells(), setup_.anatomy.voxels)
-                                         : likely_size();
+                                         : likely_size(run.refinement);
         const double checkpoint = voxels * (sizeof(Timing) + sizeof(Front) + sizeof(Past));
         double pulses = 0;
         for (const auto& stimulus : settings_.stimuli) {
@@ -48,10 +48,7 @@ public:
     }
 
     [[nodiscard]] Refinement refinement() const override {
-        Refinement refinement{.keys = {{"model.geometry.spacing", 0.5}},
-                              .halves_step = true,
-                              .counters = {"voxels", "activations"},
-                              .scatter_ratio = 1};
+        Refinement refinement{.halves_step = true, .counters = {"voxels", "activations"}};
         if (settings_.geometry.type == GeometrySettings::Type::volume) {
             refinement.kept = {"the voxels of the file are cut into smaller ones, so its borders keep their steps"};
         }
@@ -64,13 +61,13 @@ public:
 
 private:
     /// The cells and the voxels. A fault is reported by `prepare`.
-    [[nodiscard]] std::pair<double, double> likely_size() const {
+    [[nodiscard]] std::pair<double, double> likely_size(int cuts) const {
         const GeometrySettings& geometry = settings_.geometry;
         if (!is_sound_ || geometry.type != GeometrySettings::Type::box) {
             return {};
         }
         try {
-            const Grid grid = grid_of_box(geometry);
+            const Grid grid = grid_of_box(geometry, cuts);
             const int filling = place_of(*geometry.tissue, settings_.tissues);
             const bool is_full = filling >= 0 && settings_.tissues[filling].value.speed && geometry.shapes.empty();
             return {grid.cells(), is_full ? grid.inner_cells() : 0};

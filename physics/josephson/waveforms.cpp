@@ -23,6 +23,18 @@ double photon_amplitude(const SignalSettings& photon) {
                      (std::sqrt(maths::pi) * photon.width * photon.impedance));
 }
 
+/// As pandas and R write them, before the real time.
+bool starts_with_row_numbers(const Table& table) {
+    const Table::Column& first = table.columns[0];
+    const auto is_time = [](const Table::Column& column) {
+        return column.name == "t" || column.name == "time" ||
+               (!column.unit.empty() && is_convertible(column.unit, units::time));
+    };
+    const auto skips = [](double before, double after) { return after != before + 1; };
+    return !is_time(first) && std::ranges::any_of(table.columns, is_time) &&
+           std::ranges::adjacent_find(first.values, skips) == first.values.end();
+}
+
 /// A bare sample's time is its number, which the signal's rate scales.
 std::array<std::vector<double>, 2> read_waveform(const SignalSettings& given, const Units& in) {
     const std::filesystem::path& file = given.file.path;
@@ -41,12 +53,7 @@ std::array<std::vector<double>, 2> read_waveform(const SignalSettings& given, co
     if (column == 0) {
         refuse_file(file, "its first column is the time, and cannot be the current too");
     }
-    const auto is_time = [](const Table::Column& own) {
-        return !own.unit.empty() && is_convertible(own.unit, units::time);
-    };
-    if (table.columns[0].name.empty()
-            ? std::ranges::any_of(table.columns, [](const auto& own) { return !own.name.empty(); })
-            : table.columns[0].unit.empty() && std::ranges::any_of(table.columns, is_time)) {
+    if (starts_with_row_numbers(table)) {
         refuse_file(file, "its first column must be the time; remove the row numbers");
     }
     table.require_rising(0);

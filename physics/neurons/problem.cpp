@@ -59,7 +59,17 @@ public:
     }
 
     [[nodiscard]] Refinement refinement() const override {
-        return {.halves_step = true, .counters = {"spike_checksum"}, .scatter_ratio = 1};
+        Refinement refinement{
+            .halves_step = true, .keeps_sampling = true, .counters = {"spike_checksum"}, .scatter_ratio = 1};
+        refinement.kept = {"output.series.every stays, since it is the bin of the rates; a measure of a probe has the "
+                           "error of that sampling too"};
+        for (const auto& [name, projection] : settings_.projections) {
+            if (!projection.delay) {
+                refinement.kept.push_back("the projection " + name +
+                                          " has no key delay; where that means one step, it is halved too");
+            }
+        }
+        return refinement;
     }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {

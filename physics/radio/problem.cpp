@@ -49,10 +49,14 @@ public:
 
     [[nodiscard]] Refinement refinement() const override {
         Refinement refinement{.keys = {{"model.terrain.profile_step", 0.5}}, .counters = {"map.samples"}};
-        if (settings_.has_terrain()) {
+        const auto has_own_profile = [](const auto& link) { return link.value.profile.has_value(); };
+        if (!settings_.has_map() && settings_.points.empty() && settings_.drive_tests.empty() &&
+            std::ranges::all_of(settings_.links, has_own_profile)) {
+            refinement.keys.clear();
+        } else if (settings_.has_terrain()) {
             refinement.kept.emplace_back("the cells of the terrain and of the map stay as they are");
         }
-        if (std::ranges::any_of(settings_.links, [](const auto& link) { return link.value.profile.has_value(); })) {
+        if (std::ranges::any_of(settings_.links, has_own_profile)) {
             refinement.kept.emplace_back("a link with a profile of its own keeps its points");
         }
         return refinement;

@@ -71,9 +71,14 @@ void refine_cables(const Named<LineSettings>& cables, bool is_on_finer_mesh, Ref
 Refinement refinement_of(const Settings& settings) {
     Refinement refinement{.counters = {"iterations", "residual", "slack_count"},
                           .solver_error = 10 * settings.tolerance};
+    const bool has_seam =
+        std::ranges::any_of(settings.meshes, [](const auto& mesh) { return mesh.value.weld.has_value(); }) &&
+        std::ranges::any_of(settings.meshes, [&](const auto& mesh) { return !why_kept(mesh, settings).empty(); });
     std::vector<std::string> finer_meshes;
     for (const auto& mesh : settings.meshes) {
-        if (const std::string why = why_kept(mesh, settings); !why.empty()) {
+        std::string why = why_kept(mesh, settings);
+        why = why.empty() && has_seam ? "it may be welded to another, and their nodes must go on meeting" : why;
+        if (!why.empty()) {
             refinement.kept.push_back("the mesh " + mesh.name + " stays as it is, since " + why);
         } else {
             const char* key = mesh.value.type == MeshType::disc ? ".rings" : ".divisions";
@@ -86,6 +91,11 @@ Refinement refinement_of(const Settings& settings) {
             return cables.value.set && draws_on(mesh, *cables.value.set, settings);
         };
         refine_cables(cables, std::ranges::any_of(finer_meshes, holds_them), refinement);
+    }
+    if (!finer_meshes.empty() &&
+        std::ranges::any_of(settings.nodes, [](const auto& node) { return node.value.near.has_value(); })) {
+        refinement.kept.emplace_back(
+            "a node that is given by near may be at another place on a finer mesh; see its position");
     }
     return refinement;
 }

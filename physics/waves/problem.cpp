@@ -106,7 +106,13 @@ public:
     }
 
     [[nodiscard]] Refinement refinement() const override {
-        return {.keys = {{"model.grid.spacing", 0.5}}, .halves_step = true, .counters = {"volume_change"}};
+        Refinement refinement{
+            .keys = {{"model.grid.spacing", 0.5}}, .halves_step = true, .counters = {"volume_change"}};
+        if (!scene_.settings.grid.y) {
+            refinement.counters.emplace_back("inundated_area");
+            refinement.kept = {"a 1D run is one cell wide, so its volumes and areas halve with each level"};
+        }
+        return refinement;
     }
 
     [[nodiscard]] std::unique_ptr<Simulation> start(const Execution& execution) const override {

@@ -115,10 +115,10 @@ def knife_edge():
     return 6.9 + 20 * math.log10(math.hypot(nu - 0.1, 1) + nu - 0.1)
 
 
-def hertz(steps=20_000):
+def hertz(time=0.4e-3, steps=20_000):
     """The height of the ball, by far smaller steps."""
     stiffness = 4 / 3 * 5e6 / 0.91 * math.sqrt(0.005) / (2500 * 4 / 3 * math.pi * 0.005**3)
-    overlap, speed, step = 0, 1, 0.4e-3 / steps
+    overlap, speed, step = 0, 1, time / steps
     for _ in range(steps):
         overlap += speed * step
         speed -= stiffness * overlap**1.5 * step
@@ -196,6 +196,25 @@ def test_the_voxels_of_a_file_are_cut(lockstep):
     _, [study] = converge(lockstep, CABLE_OF_MUSCLE, from_file)
     assert study["resolution"]["voxels"]["values"] == [10, 80, 640]
     assert study["results"]["answer"]["extrapolated"] == pytest.approx(EXACT["heart"][1], rel=0.01)
+
+
+def test_a_heart_keeps_its_borders_and_its_patches_of_fibrosis(lockstep):
+    patches = "model.geometry.shapes={scar: {where: = x > 0.003, fraction: 0.4, tissue: none}}"
+    _, [study] = converge(lockstep, CABLE_OF_MUSCLE, patches, "model.geometry.size=[20.3 mm, 3 mm, 0.6 mm]")
+    volume = study["results"]["tissues.muscle.volume"]
+    assert volume["trend"] == "unchanged" and 20e-9 < volume["extrapolated"] < 55e-9
+
+
+def test_the_samples_of_a_measure_get_closer_with_the_step(lockstep):
+    settings = ["output.series.every=0.08 ms", "measure.answer={value: grains.ball.position.z, at: 0.37333333 ms}"]
+    _, [study] = converge(lockstep, BALL, *settings)
+    found = study["results"]["answer"]
+    assert abs(found["extrapolated"] - hertz(0.37333333e-3)) < found["error"]
+
+
+def test_a_profile_step_that_is_left_out_is_halved_too(lockstep):
+    _, [study] = converge(lockstep, RIDGE, "model.terrain.profile_step=null")
+    assert study["resolution"]["model.terrain.profile_step"]["values"] == [10, 5, 2.5]
 
 
 def test_a_net_keeps_its_cables_and_its_forces(lockstep):

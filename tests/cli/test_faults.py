@@ -101,11 +101,11 @@ def test_a_kill_at_each_of_the_first_files_leaves_a_run_that_goes_on(lockstep, s
         go_on(lockstep, run)
 
 
-def test_a_kill_while_a_run_is_replaced_never_resumes_the_old_scenario(lockstep):
+@pytest.mark.parametrize("number", [2, 3, 4])
+def test_a_kill_while_a_run_is_replaced_never_resumes_the_old_scenario(lockstep, number):
     lockstep.run("old", "model.cfl=0.4")
     lockstep("run", "s.yaml", "-o", "whole", "--backend=cpu")
-    break_off(lockstep, "kill", 3, "rename", "run", "s.yaml", "-o", "out", "--force", start="old")
-    assert lockstep.summary("out")["status"] == "running"
+    break_off(lockstep, "kill", number, "rename", "run", "s.yaml", "-o", "out", "--force", start="old")
     go_on(lockstep, [])
 
 

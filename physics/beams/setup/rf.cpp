@@ -100,9 +100,9 @@ StartDensity::StartDensity(const Settings& settings, const Ring& ring, const std
         double integral = -settings.ring.energy_loss * tau;
         for (std::size_t index = 0; index < set_points.size(); ++index) {
             const double frequency = angular_frequency(settings.rf[index].value, ring);
-            integral +=
-                (set_points[index] * std::polar(2 * std::sin(frequency * tau / 2), frequency * tau / 2)).real() /
-                frequency;
+            integral += (set_points[index] * (2 * std::sin(frequency * tau / 2) * std::polar(1.0, frequency * tau / 2)))
+                            .real() /
+                        frequency;
         }
         return integral / (ring.volts * ring.period * ring.slip * energy_spread * energy_spread);
     };

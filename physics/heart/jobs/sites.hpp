@@ -43,6 +43,7 @@ struct Site {
     std::array<bool, most_tissues + 1> takes_tissue{};
     bytecode::Program where;
     double fraction = 1;
+    int voxels_per_draw = 1; ///< along each axis, so that the patches of a finer grid of `converge` are the same
     PhiloxKey key;
     std::array<std::uint32_t, 2> name{}; ///< a hash
 };
@@ -76,7 +77,10 @@ struct VisitSite {
         if (std::isnan(truth)) {
             findings->undefined.note(cell);
         }
-        const PhiloxWords counter{std::uint32_t(body.grid.pixel_of(place)), 0, site.name[0], site.name[1]};
+        const int side = site.voxels_per_draw;
+        const int draw = place.x / side +
+                         body.grid.counts.x / side * (place.y / side + body.grid.counts.y / side * (place.z / side));
+        const PhiloxWords counter{std::uint32_t(draw), 0, site.name[0], site.name[1]};
         return truth != 0 && (site.fraction == 1 || unit_interval(philox(counter, site.key)[0]) < site.fraction);
     }
 

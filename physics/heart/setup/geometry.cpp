@@ -49,10 +49,17 @@ std::string convert_to_metres(Solid& solid, const InputFile& file, const std::st
     return unit;
 }
 
-/// With each voxel cut into so many along each axis.
-Grid grid_of(const Volume& volume, int cuts = 1) {
-    return grid_of(double(cuts) * Indices::of(volume.counts).as<double>(),
-                   volume.first_centre - volume.spacing * Point{0.5, 0.5, 0.5}, volume.spacing / cuts);
+/// Each voxel becomes so many along each axis, so that a finer grid of `converge` has the same borders.
+Grid cut(const Grid& coarse, int cuts) {
+    if (cuts == 1) {
+        return coarse;
+    }
+    return grid_of(double(cuts) * coarse.counts.as<double>(), coarse.spacing * coarse.corner, coarse.spacing / cuts);
+}
+
+Grid grid_of(const Volume& volume) {
+    return grid_of(Indices::of(volume.counts).as<double>(), volume.first_centre - volume.spacing * Point{0.5, 0.5, 0.5},
+                   volume.spacing);
 }
 
 Grid grid_of(const CellMesh& mesh, double spacing) {
@@ -161,16 +168,16 @@ std::vector<std::uint8_t> tissues_from_file(Workshop& workshop) {
     }
     workshop.length_unit = convert_to_metres(solid, given.file, "");
     const Grid& grid = workshop.body.grid;
+    const int cuts = workshop.setup.run.refinement;
     if (const auto* volume = std::get_if<Volume>(&solid)) {
         workshop.frame = volume->frame;
-        const int cuts = workshop.setup.run.refinement;
-        set_grid(workshop, grid_of(*volume, cuts));
+        set_grid(workshop, cut(grid_of(*volume), cuts));
         return tissues_from_labels(workshop, [&, stored = grid_of(*volume)](Indices place) {
             return std::optional(volume->values[stored.pixel_of({place.x / cuts, place.y / cuts, place.z / cuts})]);
         });
     }
     const CellMesh& mesh = std::get<CellMesh>(solid);
-    set_grid(workshop, grid_of(mesh, given.spacing));
+    set_grid(workshop, cut(grid_of(mesh, given.spacing), cuts));
     workshop.mesh_cells = find_mesh_cells(mesh, grid, workshop.setup.run.threads);
     return tissues_from_labels(workshop, [&](Indices place) -> std::optional<float> {
         const int cell = workshop.mesh_cells[grid.pixel_of(place)];
@@ -214,7 +221,7 @@ void tell_of_fibres(Workshop& workshop, const std::vector<Vector3<float>>& fibre
 
 } // namespace
 
-Grid grid_of_box(const GeometrySettings& box) {
+Grid grid_of_box(const GeometrySettings& box, int cuts) {
     Point counts;
     for (int axis = 0; axis < 3; ++axis) {
         counts[axis] = std::round(box.size[axis] / box.spacing);
@@ -223,7 +230,7 @@ Grid grid_of_box(const GeometrySettings& box) {
                 fmt::format("along {} the size is under half the spacing, so there is no voxel", "xyz"[axis]));
         }
     }
-    return grid_of(counts, Point::of(box.origin), box.spacing);
+    return cut(grid_of(counts, Point::of(box.origin), box.spacing), cuts);
 }
 
 void add_geometry(Workshop& workshop) {
@@ -239,7 +246,7 @@ void add_geometry(Workshop& workshop) {
                 workshop.temporary(array_of<std::uint8_t>(workshop.backend, tissues_from_file(workshop)));
             return;
         }
-        set_grid(workshop, grid_of_box(given));
+        set_grid(workshop, grid_of_box(given, workshop.setup.run.refinement));
         workshop.body.tissues = workshop.temporary(workshop.backend.allocate<std::uint8_t>(workshop.body.grid.cells()));
         if (*given.tissue != empty_space) {
             SiteSettings whole;

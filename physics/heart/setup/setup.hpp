@@ -46,7 +46,7 @@ struct Setup {
 };
 
 /// The grid of a box. Throws an InputError if it is empty or too large.
-Grid grid_of_box(const GeometrySettings& box);
+Grid grid_of_box(const GeometrySettings& box, int cuts);
 
 /// About the most memory that a back end needs, while it is set up or while it runs.
 double bytes_needed(const Settings& settings, double cells, double voxels);

@@ -54,6 +54,7 @@ Site site_of(Workshop& workshop, const SiteSettings& given, const std::string& p
         site.where = workshop.program_of(*given.where);
     }
     site.fraction = given.fraction.value_or(1);
+    site.voxels_per_draw = workshop.setup.run.refinement;
     site.key = workshop.setup.run.seed;
     site.name = hash_of_name(path);
     return site;
