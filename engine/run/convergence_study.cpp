@@ -49,6 +49,7 @@ public:
             double& largest = largest_in_unit_[result.unit];
             largest = std::fmax(largest, std::abs(value_in(at_levels_.back(), result.name)));
         }
+        largest_in_unit_["N m"] = largest_in_unit_["N"] * largest_in_unit_[units::length];
         for (const Variable& result : judged_) {
             add_outcome(result);
         }

@@ -177,6 +177,10 @@ def test_an_input_that_has_changed_is_named(lockstep, named, changed, old, new):
     (lockstep.folder / "bed.asc").write_text(BED)
     (lockstep.folder / "bed.prj").write_text("Projection UTM\nZone 33\nDatum WGS84\nUnits METERS\nParameters\n")
     if named.endswith(".vrt"):
+        if "which this build lacks" in lockstep(
+            "check", "s.yaml", "--set=model.bathymetry.depth.file=s.yaml", status=2
+        ):
+            pytest.skip("it needs GDAL")
         subprocess.run(["gdalbuildvrt", "-q", named, "bed.asc"], cwd=lockstep.folder, check=True)
     lockstep.run("out", f"model.bathymetry={{depth: {{file: {named}, unit: m}}}}")
     before = contents(lockstep, "out")

@@ -15,6 +15,7 @@ OPEN_MPI = {
     "OMPI_MCA_rmaps_base_oversubscribe": "1",
     "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
     "OMPI_MCA_mpi_yield_when_idle": "1",
+    "LSAN_OPTIONS": "detect_leaks=0",  # its plug-ins leak, and have no names by the end
 }
 
 
