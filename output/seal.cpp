@@ -1,6 +1,6 @@
 #include "output/seal.hpp"
 
-#include "engine/scenario/input_error.hpp"
+#include "engine/model/store.hpp"
 #include "output/files.hpp"
 
 #include <cstring>

@@ -78,6 +78,9 @@ bool is_same(const Node& a, const Node& b) {
 
 void scenario(const fs::path& file) {
     const Node tree = read_yaml(file);
+    if (tree.place.source->text != as_utf8(tree.place.source->text)) {
+        return; // it has a path in another encoding, which YAML can hold only where it needs no quotes
+    }
     try {
         require(is_same(tree, parse_yaml({"again", to_yaml(tree)})), "it is read back as it was written");
     } catch (const InputError& error) {

@@ -47,8 +47,8 @@ struct LoadUnits {
 };
 
 /// The load on a wall, summed over contacts and steps.
-struct alignas(128) LoadSum {
-    std::array<ExactSum, 8> parts; ///< force, torque, stiffness, and one that fills the cache line
+struct alignas(64) LoadSum {
+    std::array<ExactSum, 8> parts; ///< force, torque, stiffness, and one that fills a GPU's cache line
 
     LOCKSTEP_HOST_DEVICE void add(const WallLoad& load, const LoadUnits& units) {
         LOCKSTEP_UNROLL
