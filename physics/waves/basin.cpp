@@ -118,9 +118,9 @@ Geometry geometry_of(const Domain& domain) {
                                      least_cells),
                          "make the spacing smaller");
     }
-    if (columns * rows > most_cells) {
+    if (constexpr double most = 2e9; columns * rows > most) {
         throw InputError(
-            fmt::format("the grid has {} x {} cells, but it can have at most {:.0f}", columns, rows, most_cells));
+            fmt::format("the grid has {} x {} cells, but it can have at most {:.0f}", columns, rows, most));
     }
     const double half = domain.spacing / 2;
     Geometry geometry{{domain.x[0] + half, domain.spacing, int(columns)},

@@ -6,8 +6,6 @@
 /// From the settings to the grid, the bed, the sponges and the water at the start.
 namespace lockstep::waves {
 
-inline constexpr double most_cells = 2e9;
-
 /// The places of the cell centres.
 struct Geometry {
     Spacing x;

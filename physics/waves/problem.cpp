@@ -57,9 +57,6 @@ public:
             return {};
         }
         const auto [columns, rows] = cell_counts(scene_.settings.grid);
-        if (columns * rows > most_cells) {
-            return {}; // `prepare` refuses it, with its place
-        }
         const double word = columns * rows * double(bytes_of(run.precision));
         const double wide_word = columns * rows * sizeof(double);
         const double sums = Stepper<float>::arrays_of_double * wide_word;

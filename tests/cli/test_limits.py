@@ -184,7 +184,6 @@ SCENARIOS = {
     "range": (waves(f"sweep: {{seed: {span(10**12)}}}"), "count: .*(at most|between)"),
     "sweep": (waves(f"sweep: {{seed: {span(400)}, model.alpha: {span(400)}}}"), "160000 combinations"),
     "sweep of long ranges": (waves(f"sweep: {{seed: {span(10**6)}, model.alpha: {span(10**6)}}}"), "limit is|at most"),
-    "waves cells": (waves(grid="{x: [0, 1000 km], y: [0, 1000 km], spacing: 1 m}"), "at most 2000000000"),
     "scan": (josephson(scan=f"{{trajectories: {span(300)}, experiment.bins: {span(300)}}}"), "limit is 65536"),
     "scan of long lists": (
         josephson(bias=None, experiment=IV, scan=f"{{trajectories: {span(60_000)}}}"),
@@ -227,6 +226,7 @@ def test_a_scenario_past_a_limit(refused, text, cause):
 
 # Each needs many terabytes.
 TOO_LARGE = {
+    "waves": waves(grid="{x: [0, 1000 km], y: [0, 1000 km], spacing: 1 m}"),
     "josephson": josephson(trajectories="2e9", scan=f"{{experiment.bins: {span(1000)}}}"),
     "neurons": joined("1e7"),
     "neurons by chance": joined("1e8", "{type: bernoulli, p: 0.1}"),
@@ -236,7 +236,7 @@ TOO_LARGE = {
 
 
 @cases("text", TOO_LARGE)
-def test_a_model_within_the_limits_that_no_memory_holds(refused, text):
+def test_a_model_that_no_memory_holds(refused, text):
     refused({"s.yaml": text}, "", "needs .* of memory", status=3)
 
 
