@@ -50,7 +50,7 @@ private:
     }
 
     void pass_quoted(char quote) {
-        while (++at_ < text_.size() && text_[at_] != quote) {
+        for (++at_; at_ < text_.size() && text_[at_] != quote; ++at_) {
             at_ += quote == '"' && text_[at_] == '\\' ? 1 : 0;
             if (at_ < text_.size() && text_[at_] == '\n') {
                 start_line();

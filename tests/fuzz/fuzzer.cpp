@@ -19,8 +19,8 @@ const lockstep::test::Parser& chosen_parser() {
 
 } // namespace
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes,
-                                      std::size_t count) { // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* bytes, std::size_t count) {
     static const lockstep::test::Parser& parser = chosen_parser();
     lockstep::test::accepts(parser, {reinterpret_cast<const char*>(bytes), count}, setting("LOCKSTEP_SCRATCH"));
     return 0;
