@@ -35,7 +35,7 @@ private:
             fetch_add(word, amount);
         }
 #else
-        word += amount;
+        word = std::int64_t(std::uint64_t(word) + std::uint64_t(amount)); // it overflows in a run that diverges
 #endif
     }
 };
