@@ -161,12 +161,16 @@ void require_only_later_changes(const std::vector<std::string>& overrides) {
     }
 }
 
+bool waits_for_gpu(const Options& options, Backend earlier) {
+    return !options.backend_given && earlier == Backend::cuda;
+}
+
 Request request_to_resume(const Options& options, Backend earlier) {
     Request request = options.request;
     if (!options.backend_given && earlier == Backend::cpu) {
         request.backend = Backend::cpu;
     }
-    request.waits_for_gpu = !options.backend_given;
+    request.waits_for_gpu = waits_for_gpu(options, earlier);
     return request;
 }
 

@@ -30,6 +30,9 @@ void require_disk(double needed, const Layout& layout);
 /// Throws an InputError for a `--set` that a run which goes on may not have.
 void require_only_later_changes(const std::vector<std::string>& overrides);
 
+/// Whether a run that has begun fails on a full GPU, and does not move to the CPU.
+bool waits_for_gpu(const Options& options, Backend earlier);
+
 /// The back end that a run used gives the bytes of an unbroken run, so it is kept where it can be.
 Request request_to_resume(const Options& options, Backend earlier);
 

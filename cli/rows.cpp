@@ -108,7 +108,7 @@ private:
         Reading reading = has_begun ? Reading(read_stored_yaml(own.scenario()), own.folder) : sweep_.reading_of(row);
         apply_overrides(reading.document(), record_.changes);
         Request request = request_;
-        request.waits_for_gpu = has_begun && !options_.backend_given && earlier->execution.backend == Backend::cuda;
+        request.waits_for_gpu = has_begun && waits_for_gpu(options_, earlier->execution.backend);
         const Plan plan = read_plan(reading, all_modules(), request);
         require_same_inputs(reading);
         if (has_begun && earlier->execution.backend != plan.placement.execution.backend) {

@@ -13,6 +13,12 @@ namespace lockstep {
 
 constexpr const char* too_short = "it is shorter than its header says, or than a header is";
 
+std::string first_bytes(const std::filesystem::path& file, std::size_t count) {
+    std::string start(count, 0);
+    start.resize(std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    return start;
+}
+
 double SampleType::decode(const char* stored) const {
     std::uint64_t word = 0;
     for (int place = 0; place < bytes; ++place) {
@@ -59,7 +65,6 @@ std::size_t BinaryFile::read(char* into, std::size_t count) {
 }
 
 void BinaryFile::require_length(double bytes) const {
-    constexpr double best_packing = 1032; // of gzip
     if (bytes > (packed_ ? best_packing : 1) * size_) {
         refuse_file(file_, too_short);
     }

@@ -11,6 +11,12 @@ struct gzFile_s; // NOLINT(readability-identifier-naming): zlib's name
 
 namespace lockstep {
 
+/// The most bytes that gzip can pack into one.
+inline constexpr double best_packing = 1032;
+
+/// The start of a file, by which its format is told: at most `count` bytes, and none if it cannot be read.
+std::string first_bytes(const std::filesystem::path& file, std::size_t count);
+
 /// How a file holds a number.
 struct SampleType {
     enum class Kind : std::uint8_t { signed_integer, unsigned_integer, real };

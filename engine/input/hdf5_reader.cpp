@@ -1,5 +1,6 @@
 #include "engine/input/hdf5_reader.hpp"
 
+#include "engine/input/binary_file.hpp"
 #include "engine/input/numbers.hpp"
 #include "engine/scenario/text.hpp"
 
@@ -11,8 +12,6 @@
 
 namespace lockstep::hdf5 {
 namespace {
-
-constexpr double best_packing = 1032; ///< values in a byte, as far as gzip goes
 
 /// `read(type, into)` fills a buffer with `count` strings, which are stored as `stored`.
 std::vector<std::string> read_strings(hid_t stored, std::size_t count, const std::function<void(hid_t, void*)>& read) {

@@ -4,8 +4,8 @@
 #include "engine/input/projection.hpp"
 #include "engine/scenario/text.hpp"
 
+#include "engine/input/binary_file.hpp"
 #include "engine/scenario/input_file.hpp"
-#include <fstream>
 
 namespace lockstep {
 namespace {
@@ -18,8 +18,7 @@ bool is_srtm(const fs::path& file) {
 
 /// ArcGIS also saves these as .txt.
 bool is_esri_ascii(const fs::path& file) {
-    std::string start(16, ' ');
-    std::ifstream(file, std::ios::binary).read(start.data(), std::streamsize(start.size()));
+    std::string start = first_bytes(file, 16);
     std::erase(start, 0); // of UTF-16
     return lower_case(file.extension().string()) == ".asc" || lower_case(start).find("ncols") != std::string::npos;
 }

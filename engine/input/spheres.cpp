@@ -1,11 +1,11 @@
 #include "engine/input/spheres.hpp"
 
+#include "engine/input/binary_file.hpp"
 #include "engine/input/hdf5_reader.hpp"
 #include "engine/input/table.hpp"
 #include "engine/input/word_lines.hpp"
 
 #include <fmt/core.h>
-#include <fstream>
 #include <map>
 
 namespace lockstep {
@@ -237,8 +237,7 @@ private:
 
 /// In any encoding that `read_text` takes.
 bool is_dump(const fs::path& file) {
-    std::string start(1024, '\0');
-    std::ifstream(file, std::ios::binary).read(start.data(), std::ssize(start));
+    std::string start = first_bytes(file, 1024);
     std::erase(start, '\0');
     return start.find("ITEM:") != std::string::npos;
 }

@@ -1,5 +1,6 @@
 #include "engine/input/vtk_file.hpp"
 
+#include "engine/input/binary_file.hpp"
 #include "engine/input/numbers.hpp"
 #include "engine/input/surface_mesh.hpp"
 #include "engine/scenario/input_error.hpp"
@@ -156,8 +157,7 @@ vtkSmartPointer<vtkDataSet> read_image_of_cells(const fs::path& file) {
 
 vtkSmartPointer<vtkDataSet> read_xml(const fs::path& file) {
     require_closing_tag(file);
-    std::string head(4096, 0);
-    head.resize(std::ifstream(file, std::ios::binary).read(head.data(), std::ssize(head)).gcount());
+    const std::string head = first_bytes(file, 4096);
     require_plain_placement(file, head);
     if (head.find("<ImageData") != std::string::npos && head.find("<PointData") == std::string::npos) {
         return read_image_of_cells(file);

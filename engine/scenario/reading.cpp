@@ -52,28 +52,29 @@ void Reading::warn(const std::string& path, const std::string& message) {
     warnings_.push_back(path + ": " + message);
 }
 
-bool Reading::attempt(const Node& node, const std::function<void()>& work) {
+template <class FindPlace>
+bool Reading::attempt_at(const std::string& path, const std::function<void()>& work, FindPlace find_place) {
     const std::size_t errors_before = unsound_.size();
     try {
         work();
     } catch (const InputError& failure) {
-        Place place = place_to_show(node);
-        place.column += failure.offset() > 0 ? int(failure.offset()) + (node.quoted ? 1 : 0) : 0;
-        error({place, node.path, failure.what(), failure.hint()});
-    }
-    return unsound_.size() == errors_before;
-}
-
-bool Reading::attempt(const std::string& path, const std::function<void()>& work) {
-    const std::size_t errors_before = unsound_.size();
-    try {
-        work();
-    } catch (const InputError& failure) {
-        Place place = place_to_show(document_.nearest(path)); // only now, since it is a search
+        Place place = find_place(failure);
         place.column += int(failure.offset());
         error({place, path, failure.what(), failure.hint()});
     }
     return unsound_.size() == errors_before;
+}
+
+bool Reading::attempt(const Node& node, const std::function<void()>& work) {
+    return attempt_at(node.path, work, [&](const InputError& failure) {
+        Place place = place_to_show(node);
+        place.column += failure.offset() > 0 && node.quoted ? 1 : 0;
+        return place;
+    });
+}
+
+bool Reading::attempt(const std::string& path, const std::function<void()>& work) {
+    return attempt_at(path, work, [&](const InputError&) { return place_to_show(document_.nearest(path)); });
 }
 
 bool Reading::is_sound(const std::string& path) const {

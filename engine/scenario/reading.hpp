@@ -58,6 +58,10 @@ public:
     [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 
 private:
+    /// The place is found only after an error, since that may be a search.
+    template <class FindPlace>
+    bool attempt_at(const std::string& path, const std::function<void()>& work, FindPlace find_place);
+
     Node document_;
     std::filesystem::path folder_;
     Scope parameters_;

@@ -102,9 +102,12 @@ std::string read_text(const std::filesystem::path& file, std::size_t most_bytes)
     return replaced(replaced(std::move(text), "\r\n", "\n"), "\r", "\n");
 }
 
+bool is_ascii(std::string_view text) {
+    return std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; });
+}
+
 std::string as_utf8(std::string text) {
-    const bool is_ascii = std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; });
-    if (is_ascii) {
+    if (is_ascii(text)) {
         return text;
     }
     if (!decoded(text, "UTF-8")) {

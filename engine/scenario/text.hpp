@@ -11,6 +11,8 @@ namespace lockstep {
 /// A text file as UTF-8 with plain line feeds and no byte-order mark. UTF-16 is known by its mark.
 std::string read_text(const std::filesystem::path& file, std::size_t most_bytes = std::string::npos);
 
+bool is_ascii(std::string_view text);
+
 /// A text that is not in UTF-8 is taken to be in Windows-1252.
 std::string as_utf8(std::string text);
 

@@ -267,7 +267,7 @@ std::string without_no_break_spaces(std::string_view line) {
 
 /// A whole path, as a run folder has it, keeps its bytes.
 std::string as_typed(const std::string& text) {
-    if (std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; })) {
+    if (is_ascii(text)) {
         return text;
     }
     std::string plain;

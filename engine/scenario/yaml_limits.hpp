@@ -25,7 +25,7 @@ private:
     std::size_t values_ = 0;
 };
 
-/// Judges the size by the punctuation alone, which is a hundred times as fast as parsing. It never counts too many.
+/// Judges the size by the punctuation alone, which takes no memory. It never counts too many.
 void require_modest_text(const std::shared_ptr<const Source>& source);
 
 /// Parses the text to count what its aliases stand for. Returns the numbers of the anchors that are used.

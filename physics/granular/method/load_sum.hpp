@@ -24,18 +24,27 @@ struct ExactSum {
     /// Equal sums then have equal words, and the fraction cannot overflow.
     LOCKSTEP_HOST_DEVICE void carry() {
         const std::int64_t units = fraction >> 36;
-        whole += units;
+        whole = wrapping_sum(whole, units);
         fraction -= units * std::int64_t(fineness);
     }
 
+    friend LOCKSTEP_HOST_DEVICE ExactSum operator+(const ExactSum& a, const ExactSum& b) {
+        return {wrapping_sum(a.whole, b.whole), wrapping_sum(a.fraction, b.fraction)};
+    }
+
 private:
+    /// The words overflow in a run that diverges.
+    static LOCKSTEP_HOST_DEVICE std::int64_t wrapping_sum(std::int64_t a, std::int64_t b) {
+        return std::int64_t(std::uint64_t(a) + std::uint64_t(b));
+    }
+
     static LOCKSTEP_HOST_DEVICE void add_word(std::int64_t& word, std::int64_t amount) {
 #ifdef __CUDA_ARCH__
         if (amount != 0) {
             fetch_add(word, amount);
         }
 #else
-        word = std::int64_t(std::uint64_t(word) + std::uint64_t(amount)); // it overflows in a run that diverges
+        word = wrapping_sum(word, amount);
 #endif
     }
 };
@@ -68,8 +77,7 @@ struct alignas(64) LoadSum {
         LoadSum sum;
         LOCKSTEP_UNROLL
         for (int part = 0; part < 7; ++part) {
-            sum.parts[part] = {a.parts[part].whole + b.parts[part].whole,
-                               a.parts[part].fraction + b.parts[part].fraction};
+            sum.parts[part] = a.parts[part] + b.parts[part];
         }
         return sum;
     }
