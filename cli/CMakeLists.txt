@@ -11,8 +11,9 @@ add_library(lockstep_modules STATIC ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
 target_link_libraries(lockstep_modules PUBLIC lockstep_model ${module_targets})
 
 add_executable(lockstep
-    bench.cpp check.cpp compare.cpp converge.cpp describe.cpp devices.cpp launch.cpp main.cpp new.cpp on_ranks.cpp
-    reference.cpp report.cpp resume.cpp rows.cpp run.cpp scaling.cpp schema.cpp sweep.cpp terminal.cpp verify.cpp)
+    arrangement.cpp bench.cpp check.cpp compare.cpp converge.cpp describe.cpp devices.cpp launch.cpp main.cpp
+    new.cpp on_ranks.cpp reference.cpp report.cpp resume.cpp rows.cpp run.cpp scaling.cpp schema.cpp
+    sweep.cpp terminal.cpp verify.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_modules lockstep_run lockstep_output CLI11::CLI11)
 set_source_files_properties(report.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_VIZ="${PROJECT_SOURCE_DIR}/viz")
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

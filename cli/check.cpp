@@ -1,3 +1,4 @@
+#include "cli/arrangement.hpp"
 #include "cli/launch.hpp"
 #include "cli/modules.hpp"
 #include "cli/sweep.hpp"
@@ -42,10 +43,15 @@ Rows facts_of(const Plan& plan) {
 double check_rows(Sweep sweep, const Options& options) {
     const CheckedSweep checked = check_sweep(sweep, options.request);
     print_line(fmt::format("{} is valid, in all {} rows of its sweep.", options.path.string(), sweep.rows()));
-    print_table({{"most memory", memory_text(checked.memory)}, {"disk in all", bytes(checked.disk)}});
+    const Arrangement arrangement = arrange(checked.needs, checked.needs, options.request, 0);
+    print_table({{"back end", arrangement.line()},
+                 {"most memory", memory_text(checked.memory)},
+                 {"disk in all", bytes(checked.disk)}});
     print_line("The first row has " + sweep.described(0) + ".");
     Reading first = sweep.reading_of(0);
-    print_table(facts_of(read_plan(first, all_modules(), options.request)));
+    Rows facts = facts_of(read_plan(first, all_modules(), arrangement.request));
+    std::erase_if(facts, [](const auto& row) { return row[0] == "back end"; });
+    print_table(facts);
     return checked.disk;
 }
 

@@ -33,6 +33,7 @@ struct Options {
     Request request; ///< for a rank by itself
     Ranks ranks;
     std::optional<Shard> shard;
+    int jobs = 0; ///< 0 to leave it to the schedule
     bool backend_given = false;
     bool force = false;
     bool quiet = false;

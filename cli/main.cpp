@@ -78,7 +78,7 @@ private:
         return *app_.add_subcommand(name, help)->callback([this, function] { chosen_ = function; });
     }
 
-    void add_placement(CLI::App& to, const char* backend_help = "The GPU if it can be used (auto), or cpu or cuda") {
+    void add_placement(CLI::App& to, const char* backend_help = "Whichever should be faster (auto), or cpu or cuda") {
         const auto set_backend = [this](const std::string& name) {
             options_.backend_given = true;
             if (name != "auto") {
@@ -118,6 +118,9 @@ private:
                     "--shard", [this](const std::string& text) { options_.shard = shard_in(text); },
                     "Runs only every Nth row of a sweep, from the Kth, for a job array")
                 ->type_name("K/N");
+            each->add_option("-j,--jobs", options_.jobs,
+                             "The rows of a sweep that run at once; by default as many as gain")
+                ->check(CLI::Range(1, 4096));
             each->add_flag("--report", options_.report, "Also writes report.html; this needs Python");
             each->add_flag("-q,--quiet", options_.quiet, "Prints only warnings and errors");
         }

@@ -1,5 +1,6 @@
 #include "cli/rows.hpp"
 
+#include "cli/arrangement.hpp"
 #include "cli/launch.hpp"
 #include "cli/modules.hpp"
 #include "cli/report.hpp"
@@ -7,6 +8,7 @@
 #include "engine/compute/collectives.hpp"
 #include "engine/run/dealer.hpp"
 #include "engine/run/signals.hpp"
+#include "engine/run/workers.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/yaml.hpp"
 #include "output/summary_file.hpp"
@@ -73,12 +75,12 @@ struct RowReport {
     }
 };
 
-/// Runs one row at a time, on its own rank.
+/// Runs rows, on any number of threads at once.
 class RowRunner {
 public:
-    RowRunner(const Sweep& sweep, const SweepLayout& layout, const SweepRecord& record, const Request& request,
+    RowRunner(const Sweep& sweep, const SweepLayout& layout, const SweepRecord& record, const Arrangement& arrangement,
               const Options& options)
-        : sweep_(sweep), layout_(layout), record_(record), request_(request), options_(options) {}
+        : sweep_(sweep), layout_(layout), record_(record), arrangement_(arrangement), options_(options) {}
 
     RowReport attempt(std::size_t row) {
         const Stopwatch watch;
@@ -107,7 +109,7 @@ private:
         const bool has_begun = earlier && fs::exists(own.scenario());
         Reading reading = has_begun ? Reading(read_stored_yaml(own.scenario()), own.folder) : sweep_.reading_of(row);
         apply_overrides(reading.document(), record_.changes);
-        Request request = request_;
+        Request request = arrangement_.request;
         request.waits_for_gpu = has_begun && waits_for_gpu(options_, earlier->execution.backend);
         const Plan plan = read_plan(reading, all_modules(), request);
         require_same_inputs(reading);
@@ -119,13 +121,18 @@ private:
             const FolderLock lock(made(own.folder)); // two shards may have been given the same number
             own.clear();
         }
-        if (!options_.quiet && !std::exchange(has_started_, true)) {
+        if (options_.ranks.are_many() && !options_.quiet && !std::exchange(has_started_, true)) {
             Placement of_all = plan.placement;
             of_all.execution.ranks = options_.ranks;
             print_line("Back end: " + placement_line(of_all));
         }
-        RunFolder folder(own, RunFolder::Mode::resume, description_of(plan));
-        if (!options_.ranks.are_many()) {
+        const bool is_alone = !options_.ranks.are_many() && arrangement_.jobs == 1;
+        RunFolder::Description description = description_of(plan);
+        if (arrangement_.jobs > 1) {
+            description.first_patience = 30; // nobody watches one row among many
+        }
+        RunFolder folder(own, RunFolder::Mode::resume, std::move(description));
+        if (is_alone) {
             return run_watched(plan, folder, options_.quiet);
         }
         return run(plan, folder, {{}, [&](const std::string& warning) { warnings.push_back(warning); }});
@@ -144,7 +151,7 @@ private:
     const Sweep& sweep_;
     const SweepLayout& layout_;
     const SweepRecord& record_;
-    Request request_;
+    const Arrangement& arrangement_;
     const Options& options_;
     bool has_started_ = false;
 };
@@ -169,12 +176,14 @@ public:
         }
     }
 
-    /// Whether the latest row that has begun did so on the CPU.
-    [[nodiscard]] bool began_on_cpu() const {
+    /// That of the latest row that has begun.
+    [[nodiscard]] std::optional<Backend> backend_so_far() const {
         const auto begun =
             std::find_if(rows_.rbegin(), rows_.rend(), [](const auto& row) { return row && !row->physics.empty(); });
-        return begun != rows_.rend() && (*begun)->execution.backend == Backend::cpu;
+        return begun != rows_.rend() ? std::optional((*begun)->execution.backend) : std::nullopt;
     }
+
+    [[nodiscard]] const std::deque<std::size_t>& missing() const { return missing_; }
 
     std::optional<std::size_t> next_row() {
         if (missing_.empty()) {
@@ -196,8 +205,8 @@ public:
             print_line(fmt::format("{} of {}: {} {} in {}", row + 1, rows_.size(), name, name_of(summary.status),
                                    duration_text(report.seconds)));
         }
-        if (summary.status == Status::finished && options_.ranks.are_many() &&
-            backends_.insert(summary.execution.backend).second && backends_.size() > 1) {
+        if (summary.status == Status::finished && backends_.insert(summary.execution.backend).second &&
+            backends_.size() > 1) {
             print_warning(
                 "some rows run on the CPU and some on a GPU, which differ by rounding; --backend chooses one");
         }
@@ -287,9 +296,46 @@ private:
     double patience_ = 0; ///< so that writing a long table takes at most a twentieth of the time
 };
 
+/// A row that cannot be read says so when its turn comes.
+RowNeeds needs_of_row(const Sweep& sweep, std::size_t row, const SweepRecord& record, const Request& request) {
+    try {
+        Reading reading = sweep.reading_of(row);
+        apply_overrides(reading.document(), record.changes);
+        return needs_of(read_plan(reading, all_modules(), request));
+    } catch (const std::exception&) {
+        return {};
+    }
+}
+
+/// The rows that are left keep to the back end of those before them.
+Request request_for_rows(const std::optional<Ledger>& ledger, const Options& options) {
+    const std::optional<Backend> so_far = ledger ? ledger->backend_so_far() : std::nullopt;
+    Request request =
+        on_any(options.ranks, so_far == Backend::cpu) ? request_to_resume(options, Backend::cpu) : options.request;
+    request.prefers_gpu = so_far == Backend::cuda || options.ranks.are_many();
+    return request;
+}
+
+Arrangement arrange_missing(const Sweep& sweep, const SweepRecord& record, const Ledger& ledger,
+                            const std::vector<RowNeeds>& needs, const Request& request, const Options& options) {
+    std::vector<RowNeeds> own;
+    for (const std::size_t row : ledger.missing()) {
+        if (stop_signal() == 0) {
+            own.push_back(needs.empty() ? needs_of_row(sweep, row, record, request) : needs[row]);
+        }
+    }
+    const int jobs = options.ranks.transport != nullptr ? 1 : options.jobs; // a process of MPI is not to be forked
+    Arrangement arrangement = arrange(needs.empty() ? own : needs, own, request, jobs);
+    if (!options.quiet && !own.empty()) {
+        print_line("Back end: " + arrangement.line());
+    }
+    return arrangement;
+}
+
 } // namespace
 
-int run_missing_rows(const Sweep& sweep, const SweepLayout& layout, const Options& options) {
+int run_missing_rows(const Sweep& sweep, const SweepLayout& layout, const std::vector<RowNeeds>& needs,
+                     const Options& options) {
     const Ranks& ranks = options.ranks;
     wait_for_all(ranks);
     if (!layout.exists()) {
@@ -301,11 +347,19 @@ int run_missing_rows(const Sweep& sweep, const SweepLayout& layout, const Option
     if (ranks.is_first()) {
         ledger.emplace(sweep, layout, record, options);
     }
-    const bool began_on_cpu = on_any(ranks, ledger && ledger->began_on_cpu());
-    RowRunner runner(sweep, layout, record, began_on_cpu ? request_to_resume(options, Backend::cpu) : options.request,
-                     options);
-    deal_out(ranks, {[&](std::size_t row) { return runner.attempt(row).text(); }, [&] { return ledger->next_row(); },
-                     [&](std::size_t row, const std::string& text) { ledger->enter(row, RowReport::in(text)); }});
+    const Request request = request_for_rows(ledger, options);
+    const Arrangement arrangement =
+        ranks.are_many() ? Arrangement{request, {}} : arrange_missing(sweep, record, *ledger, needs, request, options);
+    RowRunner runner(sweep, layout, record, arrangement, options);
+    const Errands errands{[&](std::size_t row) { return runner.attempt(row).text(); },
+                          [&] { return ledger->next_row(); },
+                          [&](std::size_t row, const std::string& text) { ledger->enter(row, RowReport::in(text)); }};
+    if (arrangement.jobs > 1) {
+        const bool is_on_gpu = arrangement.placement.execution.backend == Backend::cuda;
+        work_side_by_side(errands, arrangement.jobs, is_on_gpu ? Workers::threads : Workers::processes);
+    } else {
+        deal_out(ranks, errands);
+    }
     return ledger ? ledger->conclude() : done;
 }
 

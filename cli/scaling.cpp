@@ -54,6 +54,7 @@ double seconds_per_row(const SweepLayout& layout, const Execution& execution, co
     Options options;
     options.request = {execution.backend, execution.threads};
     options.ranks = ranks;
+    options.jobs = 1;
     options.quiet = true;
     const Stopwatch watch;
     if (run_sweep({std::move(document), {}}, layout, options) != done) {

@@ -104,6 +104,7 @@ CheckedSweep check_sweep(Sweep& sweep, const Request& request) {
     std::set<std::string> warnings;
     checked.record = sweep.check(all_modules(), request, [&](std::size_t row, const Plan& plan) {
         checked.disk += disk_needed(plan);
+        checked.needs.push_back(needs_of(plan));
         const Memory& memory = plan.placement.memory;
         checked.memory = {std::max(checked.memory.host, memory.host), std::max(checked.memory.device, memory.device)};
         for (const std::string& warning : plan.warnings) {
@@ -142,7 +143,7 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
         options.shard ? join_sweep(sweep, checked.record, layout) : begin_sweep(sweep, checked.record, layout);
         announce(checked.record, options);
     }
-    return run_missing_rows(sweep, layout, options);
+    return run_missing_rows(sweep, layout, checked.needs, options);
 }
 
 int resume_sweep(const Options& options) {
@@ -166,7 +167,7 @@ int resume_sweep(const Options& options) {
         add_changes(record, *sweep, options);
         write_manifest(layout, record);
     }
-    return run_missing_rows(*sweep, layout, options);
+    return run_missing_rows(*sweep, layout, {}, options);
 }
 
 } // namespace lockstep::cli

@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "engine/run/sweep.hpp"
+#include "engine/run/sweep_schedule.hpp"
 #include "output/layout.hpp"
 
 namespace lockstep::cli {
@@ -10,6 +11,7 @@ struct CheckedSweep {
     SweepRecord record;
     double disk = 0; ///< of all rows
     Memory memory;   ///< of the largest
+    std::vector<RowNeeds> needs;
 };
 
 /// Checks every row, and prints each of their warnings once.

@@ -21,6 +21,14 @@ public:
 
     void array(const std::string& name, std::vector<std::int32_t>& values) override { transfer(name, values); }
 
+    void save_part(const std::string& name, std::size_t length, std::size_t first, Numbers part) override {
+        const auto write = [&]<class T>(std::span<const T> values) {
+            (first == 0 ? file_.add(name, hdf5::element_of<T>, {length}) : file_.dataset(name))
+                .write_rows(first, values);
+        };
+        std::visit(write, part);
+    }
+
     void text(const std::string& name, std::string& text) override {
         if (!restoring_) {
             file_.set(name, text);
@@ -44,7 +52,7 @@ private:
             const hdf5::Dataset dataset = file_.dataset(name);
             values = dataset.read_rows<T>(0, dataset.extents()[0]);
         } else {
-            file_.add(name, hdf5::element_of<T>, {values.size()}).write_rows(0, values);
+            save_part(name, values.size(), 0, std::span<const T>(values));
         }
     }
 
@@ -55,7 +63,7 @@ private:
 
 } // namespace
 
-void save_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
+void draft_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
     const auto write = [&](const std::filesystem::path& partial) {
         auto stored = hdf5::File::create(partial, seal_bytes);
         Hdf5Archive archive(stored, file, false);
@@ -63,7 +71,12 @@ void save_checkpoint(const std::filesystem::path& file, const StateFunction& sta
         stored.close();
         seal(partial);
     };
-    write_then_rename(file, write, Durable::yes);
+    write_draft(file, write);
+}
+
+void save_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
+    draft_checkpoint(file, state);
+    adopt_draft(file);
 }
 
 void restore_checkpoint(const std::filesystem::path& file, const StateFunction& state) {

@@ -31,7 +31,7 @@ std::optional<hdf5::File> open_part(const Layout& layout, Part part) {
         close(descriptor);
         unlink(name.c_str());
     });
-    (part == Part::results ? assemble : assemble_spikes)(file, pieces, name);
+    (part == Part::results ? assemble : assemble_spikes)(file, pieces, {}, name);
     return hdf5::File::open(name);
 }
 

@@ -1,5 +1,6 @@
 #include "output/files.hpp"
 
+#include "engine/compute/lookout.hpp"
 #include "engine/model/store.hpp"
 
 #include <cerrno>
@@ -51,28 +52,46 @@ void make_durable(const fs::path& file) {
 
 namespace {
 
-void write_by_way_of(const fs::path& partial, const fs::path& file, const std::function<void(const fs::path&)>& write,
-                     Durable durable, IfThere if_there) {
+fs::path draft_of(fs::path file) {
+    return file += partial_suffix;
+}
+
+/// So that the disk works while the rest is still being made. It is only advice.
+void start_writing_back(const fs::path& file) {
+    if (const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC); descriptor >= 0) {
+        sync_file_range(descriptor, 0, 0, SYNC_FILE_RANGE_WRITE);
+        close(descriptor);
+    }
+}
+
+void remove_on_failure(const fs::path& partial, const std::function<void()>& work) {
     try {
         errno = 0;
-        write(partial);
-        if (durable == Durable::yes) {
-            make_durable(partial);
-        }
-        // A link is never made over a file. Where the file system has no links, a rename has to do.
-        if (if_there == IfThere::keep && (link(partial.c_str(), file.c_str()) == 0 || fs::exists(file))) {
-            fs::remove(partial);
-        } else if (std::rename(partial.c_str(), file.c_str()) != 0) {
-            fail_to_write(file);
-        }
-        if (durable == Durable::yes) {
-            make_durable(fs::absolute(file).parent_path());
-        }
+        work();
     } catch (...) {
         std::error_code ignored;
         fs::remove(partial, ignored);
         throw;
     }
+}
+
+void put_in_place(const fs::path& partial, const fs::path& file) {
+    if (std::rename(partial.c_str(), file.c_str()) != 0) {
+        fail_to_write(file);
+    }
+}
+
+void write_by_way_of(const fs::path& partial, const fs::path& file, const std::function<void(const fs::path&)>& write,
+                     IfThere if_there) {
+    remove_on_failure(partial, [&] {
+        write(partial);
+        // A link is never made over a file. Where the file system has no links, a rename has to do.
+        if (if_there == IfThere::keep && (link(partial.c_str(), file.c_str()) == 0 || fs::exists(file))) {
+            fs::remove(partial);
+        } else {
+            put_in_place(partial, file);
+        }
+    });
 }
 
 auto text_writer(const fs::path& file, const std::string& text) {
@@ -89,7 +108,26 @@ auto text_writer(const fs::path& file, const std::string& text) {
 } // namespace
 
 void write_then_rename(const fs::path& file, const std::function<void(const fs::path&)>& write, Durable durable) {
-    write_by_way_of(fs::path(file) += partial_suffix, file, write, durable, IfThere::replace);
+    if (durable == Durable::no) {
+        return write_by_way_of(draft_of(file), file, write, IfThere::replace);
+    }
+    write_draft(file, write);
+    adopt_draft(file);
+}
+
+void write_draft(const fs::path& file, const std::function<void(const fs::path&)>& write) {
+    const fs::path draft = draft_of(file);
+    const Lookout writing_behind(std::chrono::milliseconds(50), [&] { start_writing_back(draft); });
+    remove_on_failure(draft, [&] { write(draft); });
+}
+
+void adopt_draft(const fs::path& file) {
+    const fs::path draft = draft_of(file);
+    remove_on_failure(draft, [&] {
+        make_durable(draft);
+        put_in_place(draft, file);
+    });
+    make_durable(fs::absolute(file).parent_path());
 }
 
 void write_text(const fs::path& file, const std::string& text) {
@@ -98,7 +136,7 @@ void write_text(const fs::path& file, const std::string& text) {
 
 void write_shared_text(const fs::path& file, const std::string& text, IfThere if_there) {
     const fs::path partial = fs::path(file) += fmt::format(".{:08x}{}", std::random_device()(), partial_suffix);
-    write_by_way_of(partial, file, text_writer(file, text), Durable::no, if_there);
+    write_by_way_of(partial, file, text_writer(file, text), if_there);
 }
 
 void remove_shared_parts(const fs::path& file) {

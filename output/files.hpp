@@ -21,6 +21,10 @@ enum class IfThere : bool { replace, keep };
 void write_then_rename(const std::filesystem::path& file,
                        const std::function<void(const std::filesystem::path&)>& write, Durable durable = Durable::no);
 
+/// The two halves of a durable `write_then_rename`, for a file that must not appear before another.
+void write_draft(const std::filesystem::path& file, const std::function<void(const std::filesystem::path&)>& write);
+void adopt_draft(const std::filesystem::path& file);
+
 void write_text(const std::filesystem::path& file, const std::string& text);
 
 /// The same for a file that other processes may be writing too. Each has its own name for the half-written one.

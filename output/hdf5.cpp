@@ -68,6 +68,11 @@ Handle link_properties(const Origin& origin) {
 
 } // namespace
 
+bool is_thread_safe() {
+    hbool_t is_safe = false;
+    return H5is_library_threadsafe(&is_safe) >= 0 && is_safe;
+}
+
 template <class Status>
 Status Origin::checked(Status status) const {
     if (status >= 0) {

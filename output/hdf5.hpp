@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -28,6 +29,9 @@ inline constexpr Element element_of = std::is_same_v<T, std::string> ? Element::
                                       : std::is_same_v<T, double>    ? Element::float64
                                       : sizeof(T) == 4               ? Element::int32
                                                                      : Element::int64;
+
+/// Whether the library was built so that several threads may call it.
+bool is_thread_safe();
 
 /// The file that an object belongs to, for messages.
 struct Origin {
@@ -66,7 +70,7 @@ public:
     [[nodiscard]] std::size_t rows_per_block() const;
 
     template <class T>
-    void write_rows(std::size_t first, const std::vector<T>& values) const {
+    void write_rows(std::size_t first, std::span<const T> values) const {
         transfer(first, values.empty() ? 0 : values.size() / row_size(), element_of<T>, values.data(), nullptr);
     }
 

@@ -53,6 +53,10 @@ Slice description_of(const std::string& name, const hdf5::Dataset& dataset) {
     return slice;
 }
 
+hdf5::Element element_of(const Values& values) {
+    return std::visit([]<class T>(const std::vector<T>&) { return hdf5::element_of<T>; }, values);
+}
+
 /// A dataset of the assembled file.
 struct Whole {
     Slice description;
@@ -62,38 +66,80 @@ struct Whole {
 
 using Contents = std::map<std::string, Whole>;
 
-std::vector<fs::path> sources_of(const fs::path& earlier_results, std::vector<fs::path> pieces) {
-    if (fs::exists(earlier_results)) {
-        pieces.insert(pieces.begin(), earlier_results);
+/// What is joined, in order.
+struct Sources {
+    Sources(fs::path earlier_whole, std::vector<fs::path> pieces, std::span<const Piece> in_memory)
+        : earlier(std::move(earlier_whole)), files(std::move(pieces)), held(in_memory) {
+        if (fs::exists(earlier)) {
+            files.insert(files.begin(), earlier);
+        }
     }
-    return pieces;
+
+    /// Whether what the file has of the end of the run no longer holds.
+    [[nodiscard]] bool is_outdated(const fs::path& file) const {
+        return file == earlier && files.size() + held.size() > 1;
+    }
+
+    fs::path earlier;
+    std::vector<fs::path> files;
+    std::span<const Piece> held;
+};
+
+bool belongs_to(Part part, const std::string& name) {
+    return name.starts_with("/spikes/") == (part == Part::spikes);
 }
 
-Contents survey(const std::vector<fs::path>& sources, const fs::path& outdated, Part part) {
-    Contents contents;
-    for (const fs::path& source : sources) {
-        const auto file = hdf5::File::open(source);
-        for (const std::string& name : file.dataset_names()) {
-            if (name.starts_with("/spikes/") != (part == Part::spikes)) {
-                continue;
-            }
+/// Lays the description of a slice from `source` over what came before.
+void enter(Slice slice, hdf5::Element element, const fs::path& source, Contents& contents) {
+    Whole& whole = contents[slice.name];
+    const auto first = std::size_t(slice.first_row.value_or(0));
+    if (first > whole.rows_held) {
+        throw InputError(source.string() + ": the rows of " + slice.name + " before this piece are missing");
+    }
+    slice.extents[0] += first;
+    if (const hdf5::Extents& earlier = whole.description.extents; slice.is_padded && !earlier.empty()) {
+        const std::size_t width = slice.first_row ? 1 : 0;
+        slice.extents[width] = std::max(slice.extents[width], earlier[width]);
+    }
+    slice.first_row = slice.first_row ? std::optional<std::int64_t>(0) : std::nullopt;
+    whole = {slice, element, slice.extents[0]};
+}
+
+void enter_stored(const fs::path& source, bool is_outdated, Part part, Contents& contents) {
+    const auto file = hdf5::File::open(source);
+    for (const std::string& name : file.dataset_names()) {
+        if (belongs_to(part, name)) {
             const hdf5::Dataset dataset = file.dataset(name);
-            Slice slice = description_of(name, dataset);
-            if (slice.belongs_to_end && source == outdated) {
-                continue;
+            if (Slice slice = description_of(name, dataset); !is_outdated || !slice.belongs_to_end) {
+                enter(std::move(slice), dataset.element(), source, contents);
             }
-            const auto first = std::size_t(slice.first_row.value_or(0));
-            if (first > contents[name].rows_held) {
-                throw InputError(source.string() + ": the rows of " + name + " before this piece are missing");
+        }
+    }
+}
+
+void enter_held(const Slice& slice, const fs::path& whole, Contents& contents) {
+    enter({slice.name,
+           slice.unit,
+           slice.axes,
+           slice.extents,
+           {},
+           slice.first_row,
+           slice.belongs_to_end,
+           slice.is_sparse,
+           slice.is_padded},
+          element_of(slice.values), whole, contents);
+}
+
+Contents survey(const Sources& sources, Part part) {
+    Contents contents;
+    for (const fs::path& file : sources.files) {
+        enter_stored(file, sources.is_outdated(file), part, contents);
+    }
+    for (const Piece& piece : sources.held) {
+        for (const Slice& slice : piece) {
+            if (belongs_to(part, slice.name)) {
+                enter_held(slice, sources.earlier, contents);
             }
-            slice.extents[0] += first;
-            if (const hdf5::Extents& earlier = contents[name].description.extents;
-                slice.is_padded && !earlier.empty()) {
-                const std::size_t width = slice.first_row ? 1 : 0;
-                slice.extents[width] = std::max(slice.extents[width], earlier[width]);
-            }
-            slice.first_row = slice.first_row ? std::optional<std::int64_t>(0) : std::nullopt;
-            contents[name] = {slice, dataset.element(), slice.extents[0]};
         }
     }
     for (auto& [name, whole] : contents) {
@@ -104,19 +150,42 @@ Contents survey(const std::vector<fs::path>& sources, const fs::path& outdated, 
     return contents;
 }
 
+/// Puts so many rows from row `first` on. Those past the end are left out, and narrow ones are filled up.
+template <class T>
+void put_rows(const hdf5::Dataset& to, std::size_t first, std::span<const T> values, std::size_t rows) {
+    const std::size_t width = rows > 0 ? values.size() / rows : 0;
+    const std::size_t room = to.extents()[0];
+    const std::size_t kept = std::min(rows, room - std::min(room, first));
+    if (width >= to.row_size()) {
+        return to.write_rows(first, values.first(kept * width));
+    }
+    for (std::size_t row = 0; row < kept; ++row) {
+        std::vector<T> filled(to.row_size(), std::is_integral_v<T> ? T(-1) : std::numeric_limits<T>::quiet_NaN());
+        std::ranges::copy(values.subspan(row * width, width), filled.begin());
+        to.write_rows<T>(first + row, filled);
+    }
+}
+
 template <class T>
 void copy_rows(const hdf5::Dataset& from, const hdf5::Dataset& to) {
     const auto first = std::size_t(from.number("first_row").value_or(0));
     const std::size_t end = std::min(first + from.extents()[0], to.extents()[0]);
-    const bool is_narrower = from.row_size() < to.row_size();
-    const std::size_t block = is_narrower ? 1 : from.rows_per_block();
+    const std::size_t block = from.rows_per_block();
     for (std::size_t row = first; row < end; row += block) {
-        std::vector<T> values = from.read_rows<T>(row - first, std::min(block, end - row));
-        if (is_narrower) {
-            values.resize(to.row_size(), std::is_integral_v<T> ? T(-1) : std::numeric_limits<T>::quiet_NaN());
-        }
-        to.write_rows(row, values);
+        const std::size_t rows = std::min(block, end - row);
+        put_rows<T>(to, row, from.read_rows<T>(row - first, rows), rows);
     }
+}
+
+void put_slice(const Slice& slice, std::size_t first, const hdf5::Dataset& to) {
+    const auto put = [&]<class T>(const std::vector<T>& values) {
+        if constexpr (std::is_same_v<T, std::string>) {
+            to.write_texts(values);
+        } else {
+            put_rows<T>(to, first, values, slice.extents[0]);
+        }
+    };
+    std::visit(put, slice.values);
 }
 
 void copy_texts(const hdf5::Dataset& from, const hdf5::Dataset& to) {
@@ -145,33 +214,43 @@ void attach_axes(const Slice& slice, const hdf5::File& assembled) {
     }
 }
 
-void join(const std::vector<fs::path>& sources, const fs::path& outdated, const Contents& contents,
-          const hdf5::File& assembled) {
+void put_held(std::span<const Piece> held, const Contents& contents, const hdf5::File& assembled) {
+    std::map<std::string_view, std::vector<const Slice*>> by_name;
+    for (const Piece& piece : held) {
+        for (const Slice& slice : piece) {
+            if (contents.contains(slice.name)) {
+                by_name[slice.name].push_back(&slice);
+            }
+        }
+    }
+    for (const auto& [name, slices] : by_name) {
+        const hdf5::Dataset to = assembled.dataset(std::string(name));
+        for (const Slice* slice : slices) {
+            put_slice(*slice, slice->first_row.value_or(0), to);
+        }
+    }
+}
+
+void join(const Sources& sources, const Contents& contents, const hdf5::File& assembled) {
     for (const auto& [name, whole] : contents) {
         const auto storage = whole.description.is_sparse ? hdf5::Storage::compressed : hdf5::Storage::plain;
         describe(assembled.add(name, whole.element, whole.description.extents, storage), whole.description);
     }
-    for (const fs::path& source : sources) {
-        copy_values(source, source == outdated, contents, assembled);
+    for (const fs::path& file : sources.files) {
+        copy_values(file, sources.is_outdated(file), contents, assembled);
     }
+    put_held(sources.held, contents, assembled);
 }
 
 } // namespace
 
-void write_piece(const fs::path& file, const std::vector<Slice>& slices) {
+void write_piece(const fs::path& file, const Piece& slices) {
     write_then_rename(file, [&](const fs::path& partial) {
         auto piece = hdf5::File::create(partial);
         for (const Slice& slice : slices) {
-            const auto write = [&]<class T>(const std::vector<T>& values) {
-                const hdf5::Dataset dataset = piece.add(slice.name, hdf5::element_of<T>, slice.extents);
-                describe(dataset, slice);
-                if constexpr (std::is_same_v<T, std::string>) {
-                    dataset.write_texts(values);
-                } else {
-                    dataset.write_rows(0, values);
-                }
-            };
-            std::visit(write, slice.values);
+            const hdf5::Dataset dataset = piece.add(slice.name, element_of(slice.values), slice.extents);
+            describe(dataset, slice);
+            put_slice(slice, 0, dataset);
         }
         piece.close();
     });
@@ -180,32 +259,33 @@ void write_piece(const fs::path& file, const std::vector<Slice>& slices) {
 std::map<std::string, std::size_t> rows_recorded(const fs::path& earlier, const std::vector<fs::path>& pieces,
                                                  Part part) {
     std::map<std::string, std::size_t> rows;
-    for (const auto& [name, whole] : survey(sources_of(earlier, pieces), {}, part)) {
+    for (const auto& [name, whole] : survey({earlier, pieces, {}}, part)) {
         rows[name] = whole.rows_held;
     }
     return rows;
 }
 
-void assemble(const fs::path& earlier_results, const std::vector<fs::path>& pieces, const fs::path& destination) {
-    const std::vector<fs::path> sources = sources_of(earlier_results, pieces);
-    const fs::path outdated = pieces.empty() ? fs::path() : earlier_results;
-    const Contents contents = survey(sources, outdated, Part::results);
+void assemble(const fs::path& earlier_results, const std::vector<fs::path>& pieces, const std::vector<Piece>& held,
+              const fs::path& destination) {
+    const Sources sources(earlier_results, pieces, held);
+    const Contents contents = survey(sources, Part::results);
 
     auto assembled = hdf5::File::create(destination);
     for (const char* group : {"series", "curves", "fields"}) {
         assembled.add_group(group);
     }
-    join(sources, outdated, contents, assembled);
+    join(sources, contents, assembled);
     for (const auto& entry : contents) {
         attach_axes(entry.second.description, assembled);
     }
     assembled.close();
 }
 
-void assemble_spikes(const fs::path& earlier_spikes, const std::vector<fs::path>& pieces, const fs::path& destination) {
+void assemble_spikes(const fs::path& earlier_spikes, const std::vector<fs::path>& pieces,
+                     const std::vector<Piece>& held, const fs::path& destination) {
     constexpr std::uint8_t by_time = 2;
-    const std::vector<fs::path> sources = sources_of(earlier_spikes, pieces);
-    Contents contents = survey(sources, {}, Part::spikes);
+    const Sources sources(earlier_spikes, pieces, held);
+    Contents contents = survey(sources, Part::spikes);
     std::vector<std::string> populations;
     for (auto& [name, whole] : contents) {
         if (name.ends_with("/node_ids")) {
@@ -214,7 +294,7 @@ void assemble_spikes(const fs::path& earlier_spikes, const std::vector<fs::path>
         }
     }
     auto assembled = hdf5::File::create(destination);
-    join(sources, {}, contents, assembled);
+    join(sources, contents, assembled);
     for (const std::string& population : populations) {
         assembled.set_choice(population, "sorting", {"none", "by_id", "by_time"}, by_time);
     }

@@ -30,15 +30,17 @@ struct Slice {
     bool is_padded = false;
 };
 
-void write_piece(const std::filesystem::path& file, const std::vector<Slice>& slices);
+using Piece = std::vector<Slice>;
 
-/// Joins an earlier results.h5, if there is one, and then the pieces in order.
+void write_piece(const std::filesystem::path& file, const Piece& slices);
+
+/// Joins an earlier results.h5, if there is one, the stored pieces, and then those that are `held` in memory.
 void assemble(const std::filesystem::path& earlier_results, const std::vector<std::filesystem::path>& pieces,
-              const std::filesystem::path& destination);
+              const std::vector<Piece>& held, const std::filesystem::path& destination);
 
 /// The same for spikes.h5, which takes all below /spikes, and is in the SONATA format.
 void assemble_spikes(const std::filesystem::path& earlier_spikes, const std::vector<std::filesystem::path>& pieces,
-                     const std::filesystem::path& destination);
+                     const std::vector<Piece>& held, const std::filesystem::path& destination);
 
 /// The file that a dataset of a piece goes to.
 enum class Part : bool { results, spikes };

@@ -17,10 +17,6 @@ constexpr std::size_t most_waiting = 1 << 22; ///< values of one series group, o
 
 constexpr const char* how_to_go_on = "replace it with --force, choose another with -o, or go on with lockstep resume";
 
-std::size_t bytes_in(const Values& values) {
-    return std::visit([](const auto& array) { return array.size() * sizeof(array[0]); }, values);
-}
-
 void append(std::vector<Slice>& slices, std::vector<Slice> more) {
     std::move(more.begin(), more.end(), std::back_inserter(slices));
 }
@@ -83,13 +79,16 @@ void RunFolder::list_exports() const {
     }
 }
 
-void RunFolder::own_state(Archive& archive) {
-    archive.number("output/pieces", pieces_);
-    archive.array("output/frame_times", frame_times_);
-    archive.array("output/sample_counts", sample_counts_, waiting_rows_.size());
-    if (!waiting_spikes_.empty()) {
-        archive.array("output/spike_counts", spike_counts_, waiting_spikes_.size());
-    }
+StateFunction RunFolder::with_own_state(const StateFunction& state) {
+    return [this, &state](Archive& archive) {
+        state(archive);
+        archive.number("output/pieces", pieces_.count());
+        archive.array("output/frame_times", frame_times_);
+        archive.array("output/sample_counts", sample_counts_, waiting_rows_.size());
+        if (!waiting_spikes_.empty()) {
+            archive.array("output/spike_counts", spike_counts_, waiting_spikes_.size());
+        }
+    };
 }
 
 /// The run so far is in these files, so a loss must show now and not at the end.
@@ -115,12 +114,9 @@ void RunFolder::restore(const StateFunction& state) {
     if (mode_ != Mode::resume || !fs::exists(layout_.checkpoint())) {
         return;
     }
-    restore_checkpoint(layout_.checkpoint(), [&](Archive& archive) {
-        state(archive);
-        own_state(archive);
-    });
+    restore_checkpoint(layout_.checkpoint(), with_own_state(state));
     auto kept = layout_.pieces();
-    std::erase_if(kept, [&](const fs::path& piece) { return piece >= layout_.piece(pieces_); });
+    std::erase_if(kept, [&](const fs::path& piece) { return piece >= layout_.piece(pieces_.count()); });
     require_recorded(kept);
     restored_ = true;
 }
@@ -140,15 +136,18 @@ void RunFolder::begin(const Summary& summary) {
         layout_.clear({layout_.summary(), layout_.scenario()});
     }
     list_exports();
-    made(layout_.pieces_folder());
     const bool had_chart = fs::remove(layout_.folder / Layout::chart()); // it belongs to an earlier end
     if (fs::exists(layout_.collection()) && (!had_chart || !frame_times_.empty())) {
         list_frames(frame_times_);
         // An axis with no rows cuts off what an earlier results.h5 holds beyond the checkpoint.
         waiting_slices_.push_back(frame_times_slice(std::int64_t(frame_times_.size()), {}, description_.time_unit));
     }
-    layout_.trim(frame_times_.size(), pieces_);
-    flush(true);
+    layout_.trim(frame_times_.size(), pieces_.count());
+    hand_over(true);
+    flushed_at_ = std::chrono::steady_clock::now();
+    if (restored_) {
+        flush();
+    }
 }
 
 void RunFolder::prepare_for_fields() const {
@@ -188,14 +187,14 @@ void RunFolder::frame(Frame frame) {
     for (const Field& field : frame.fields) {
         bytes += bytes_in(field.values);
     }
-    writer_.submit(bytes, [this, index, piece = layout_.piece(pieces_++), held = std::move(frame)]() mutable {
+    writer_.submit(bytes, [this, index, held = std::move(frame)]() mutable {
         prepare_for_fields();
         write_frame_files(held, index);
         if (held.georeference) {
             export_maps(layout_.folder, held, description_.outputs);
         }
-        write_piece(piece, frame_slices(std::move(held), std::int64_t(index), index == 0, description_.outputs,
-                                        description_.time_unit));
+        pieces_.add(frame_slices(std::move(held), std::int64_t(index), index == 0, description_.outputs,
+                                 description_.time_unit));
     });
     flush_if_due();
 }
@@ -246,7 +245,7 @@ void RunFolder::chart(Chart chart) {
 
 void RunFolder::flush_if_due() {
     // Soon at first, for someone who is watching, and then seldom, so that a run of days leaves few pieces.
-    const double patience = std::min(1.0 + double(pieces_ - std::int64_t(frame_times_.size())) / 2, 300.0);
+    const double patience = std::min(description_.first_patience + flushes_ / 2.0, 300.0);
     const bool full = std::any_of(waiting_rows_.begin(), waiting_rows_.end(),
                                   [](const auto& rows) { return rows.size() > most_waiting; });
     if (full || std::chrono::steady_clock::now() - flushed_at_ > std::chrono::duration<double>(patience)) {
@@ -254,7 +253,7 @@ void RunFolder::flush_if_due() {
     }
 }
 
-void RunFolder::flush(bool even_if_empty) {
+void RunFolder::hand_over(bool even_if_empty) {
     std::vector<Slice> slices = std::exchange(waiting_slices_, {});
     for (std::size_t group = 0; group < waiting_rows_.size(); ++group) {
         if (waiting_rows_[group].empty() && !even_if_empty) {
@@ -272,52 +271,53 @@ void RunFolder::flush(bool even_if_empty) {
             spike_counts_[list] += count;
         }
     }
-    std::size_t bytes = 0;
-    for (const Slice& slice : slices) {
-        bytes += bytes_in(slice.values);
-    }
-    writer_.submit(bytes, [this, piece = layout_.piece(pieces_++), held = std::move(slices), times = frame_times_] {
-        write_piece(piece, held);
+    const std::size_t bytes = bytes_in(slices);
+    writer_.submit(bytes, [this, held = std::move(slices), times = frame_times_]() mutable {
+        pieces_.add(std::move(held));
         if (!times.empty()) {
             list_frames(times);
         }
     });
+}
+
+void RunFolder::flush() {
+    hand_over();
+    writer_.submit(0, [this] { pieces_.write_held(); });
     flushed_at_ = std::chrono::steady_clock::now();
+    ++flushes_;
 }
 
 void RunFolder::secure() {
     flush();
     writer_.wait();
-    for (const fs::path& piece : layout_.pieces()) {
-        if (piece >= layout_.piece(secured_pieces_)) {
-            make_durable(piece);
-        }
-    }
-    make_durable(layout_.pieces_folder());
-    secured_pieces_ = pieces_;
+    pieces_.secure();
 }
 
 void RunFolder::checkpoint(const StateFunction& state, const Summary& summary) {
     flush();
     writer_.wait();
-    save_checkpoint(layout_.checkpoint(), [&](Archive& archive) {
-        state(archive);
-        own_state(archive);
-    });
+    save_checkpoint(layout_.checkpoint(), with_own_state(state));
     summarise(summary);
 }
 
-void RunFolder::close() {
-    flush();
+/// What a checkpoint covers must be in a file before it is. If no piece is yet, results.h5 will be that file.
+void RunFolder::last_checkpoint(const StateFunction& state, const Summary& summary) {
+    hand_over();
     writer_.wait();
-    if (!spike_counts_.empty()) {
-        const auto write = [&](const fs::path& partial) {
-            assemble_spikes(layout_.spikes(), layout_.pieces(), partial);
-        };
-        write_then_rename(layout_.spikes(), write, Durable::yes);
+    if (pieces_.count() > 0) {
+        return checkpoint(state, summary);
     }
-    const auto write = [&](const fs::path& partial) { assemble(layout_.results(), layout_.pieces(), partial); };
-    write_then_rename(layout_.results(), write, Durable::yes);
+    draft_checkpoint(layout_.checkpoint(), with_own_state(state));
+    has_drafted_checkpoint_ = true;
+}
+
+void RunFolder::close() {
+    hand_over();
+    writer_.wait();
+    pieces_.join(!spike_counts_.empty());
+    if (std::exchange(has_drafted_checkpoint_, false)) {
+        adopt_draft(layout_.checkpoint());
+    }
     layout_.trim(frame_times_.size(), 0);
     remove_if_empty(layout_.pieces_folder());
 }

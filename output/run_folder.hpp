@@ -5,7 +5,7 @@
 #include "output/background.hpp"
 #include "output/files.hpp"
 #include "output/layout.hpp"
-#include "output/pieces.hpp"
+#include "output/piece_writer.hpp"
 
 #include <chrono>
 
@@ -26,6 +26,7 @@ public:
         Outputs outputs;
         std::string time_unit;
         std::string view_script{}; ///< written if there are fields
+        double first_patience = 1; ///< the seconds before the first pieces are written
     };
 
     /// Throws an InputError if a new run may not go there. The constructor asks this too.
@@ -45,11 +46,12 @@ public:
     void begin(const Summary& summary) override;
     void secure() override;
     void checkpoint(const StateFunction& state, const Summary& summary) override;
+    void last_checkpoint(const StateFunction& state, const Summary& summary) override;
     void close() override;
     void summarise(const Summary& summary) override;
 
 private:
-    void own_state(Archive& archive);
+    StateFunction with_own_state(const StateFunction& state);
     void require_recorded(const std::vector<std::filesystem::path>& pieces) const;
 
     /// So that a later run knows them from the user's own files.
@@ -63,8 +65,11 @@ private:
     /// With the parts that the first frame has.
     void list_frames(const std::vector<double>& times) const;
 
-    /// Writes the samples, spikes and curves that wait, and the list of frames.
-    void flush(bool even_if_empty = false);
+    /// Makes a piece of the samples, spikes and curves that wait, and writes the list of frames.
+    void hand_over(bool even_if_empty = false);
+
+    /// The same, and writes all pieces that were held back.
+    void flush();
     void flush_if_due();
 
     Layout layout_;
@@ -76,7 +81,7 @@ private:
     FolderLock lock_;
 
     // What has been handed to the writing thread. The checkpoint holds these.
-    std::int64_t pieces_ = 0;
+    PieceWriter pieces_{layout_}; ///< that thread's while it has work
     std::vector<double> frame_times_;
     std::vector<std::int64_t> sample_counts_;
     std::vector<std::int64_t> spike_counts_;
@@ -85,7 +90,8 @@ private:
     std::vector<SpikeList> waiting_spikes_;
     std::vector<Slice> waiting_slices_;
     bool restored_ = false;
-    std::int64_t secured_pieces_ = 0;
+    bool has_drafted_checkpoint_ = false;
+    int flushes_ = 0;
     std::chrono::steady_clock::time_point flushed_at_;
     Background writer_; ///< last, so that its thread ends before what it uses
 };

@@ -87,7 +87,7 @@ Json variants_schema(const Shape& shape) {
     return schema;
 }
 
-Json schemas_of(const std::vector<Shape>& shapes) {
+Json schemas_of(const Shapes& shapes) {
     Json all = Json::array();
     for (const Shape& shape : shapes) {
         all.push_back(schema_of(shape));

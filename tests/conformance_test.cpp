@@ -79,7 +79,8 @@ void check_resume_on_full_gpu(const Module& module) {
     if constexpr (built_with_cuda) {
         const auto all_memory = fill_gpu();
         CHECK_HOLDS(run_failure_of([&] { run_into({scratch / "broken"}, plan, Mode::resume); }), "out of memory");
-        CHECK(plan_of(module.starter, {}, {}).placement.execution.backend == Backend::cpu);
+        CHECK(plan_of(module.starter, {}, {.backend{}, .prefers_gpu = true}).placement.execution.backend ==
+              Backend::cpu);
         CHECK_HOLDS(run_failure_of([&] { plan_of(module.starter, {}, {.backend{}, .waits_for_gpu = true}); }),
                     "began on a GPU");
     }

@@ -11,7 +11,7 @@ ALLOWED = {
     MODEL: [COMPUTE, SCENARIO],
     RUN: [COMPUTE, SCENARIO, INPUT, MODEL],
     "physics/": [COMPUTE, SCENARIO, INPUT, MODEL],
-    "output/": [MODEL, INPUT + "hdf5_handle.hpp", INPUT + "gdal_session.hpp"],
+    "output/": [MODEL, COMPUTE + "lookout.hpp", INPUT + "hdf5_handle.hpp", INPUT + "gdal_session.hpp"],
     "cli/": ["engine/", "physics/", "output/"],
 }
 BACK_ENDS = ("engine/compute/cpu.hpp", "engine/compute/cuda.cuh")

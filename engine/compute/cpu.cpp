@@ -82,6 +82,10 @@ void Cpu::as_team(int members, const std::function<void(int, int)>& body) {
     body(omp_get_thread_num(), omp_get_num_threads());
 }
 
+void Cpu::dismiss_threads() {
+    omp_pause_resource_all(omp_pause_soft);
+}
+
 void Cpu::meet() {
     if (omp_get_num_threads() > 1) {
 #pragma omp barrier

@@ -86,6 +86,9 @@ public:
     /// Runs `body` on up to `members` threads at once, which may `meet`. It must not throw. Denormals are kept.
     static void as_team(int members, const std::function<void(int member, int members)>& body);
 
+    /// Ends the threads that wait for work. A child of `fork` would wait for them in vain.
+    static void dismiss_threads();
+
     /// Waits for the other members of the team.
     static void meet();
 

@@ -2,6 +2,7 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/machine.hpp"
 
+#include <dlfcn.h>
 #include <string>
 
 namespace lockstep {
@@ -43,6 +44,11 @@ void check_cuda(cudaError_t status, const char* doing) {
         const char* cure = status == cudaErrorMemoryAllocation ? "; free some, or use --backend cpu" : "";
         throw RunFailure(std::string("the GPU failed while ") + doing + ": " + cudaGetErrorString(status) + cure);
     }
+}
+
+bool has_gpu_driver() {
+    static const bool is_there = dlopen("libcuda.so.1", RTLD_LAZY) != nullptr;
+    return is_there;
 }
 
 GpuSearch find_gpu() {
@@ -87,19 +93,41 @@ Cuda::Cuda() {
     cudaMemPool_t pool = nullptr;
     std::uint64_t kept_bytes = 512 << 20;
     check_cuda(cudaGetDevice(&device), "asking for the device");
-    if (cudaDeviceGetDefaultMemPool(&pool, device) == cudaSuccess) {
+    has_pool_ = cudaDeviceGetDefaultMemPool(&pool, device) == cudaSuccess;
+    if (has_pool_) {
         check_cuda(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept_bytes), "setting up memory");
     }
     cudaGetLastError(); // a device with no pool fails at its first sort
 }
 
+Cuda::~Cuda() {
+    wait_quietly();
+}
+
+/// For a destructor. A failure shows at the next call.
+void Cuda::wait_quietly() const {
+    for (const auto* stream : {&stream_, &side_stream_}) {
+        if (*stream) {
+            cudaStreamSynchronize(stream->get());
+        }
+    }
+}
+
+/// Small arrays come from the pool, since `cudaFree` waits for the whole device, and so for every run beside this one.
 void* Cuda::allocate_bytes(std::size_t bytes) {
+    constexpr std::size_t largest_from_pool = 16 << 20;
     if (bytes == 0) {
         return nullptr;
     }
     void* block = nullptr;
-    check_cuda(cudaMalloc(&block, bytes), "allocating memory");
-    blocks_.emplace_back(Owned<void*>(block, cudaFree), bytes);
+    if (has_pool_ && bytes <= largest_from_pool) {
+        check_cuda(cudaMallocAsync(&block, bytes, stream_.get()), "allocating memory");
+        const auto give_back = [stream = stream_.get()](void* held) { cudaFreeAsync(held, stream); };
+        blocks_.emplace_back(std::shared_ptr<void>(block, give_back), bytes);
+    } else {
+        check_cuda(cudaMalloc(&block, bytes), "allocating memory");
+        blocks_.emplace_back(std::shared_ptr<void>(block, cudaFree), bytes);
+    }
     allocated_bytes_ += bytes;
     check_cuda(cudaMemsetAsync(block, 0, bytes, stream_.get()), "clearing memory");
     return block;
@@ -108,7 +136,7 @@ void* Cuda::allocate_bytes(std::size_t bytes) {
 void Cuda::release(const void* array) {
     const auto block = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](auto& b) { return b.first.get() == array; });
     if (block != blocks_.rend()) {
-        cudaStreamSynchronize(stream_.get()); // a destructor may call this; a failure shows at the next call
+        wait_quietly();
         allocated_bytes_ -= block->second;
         blocks_.erase(std::next(block).base());
     }
@@ -117,6 +145,7 @@ void Cuda::release(const void* array) {
 void Cuda::copy(void* to, const void* from, std::size_t bytes) const {
     if (bytes > 0) {
         check_cuda(choose_own_device(), "choosing the device");
+        wait(); // a copy that has to wait holds up those of other runs
         check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copying");
         wait();
     }

@@ -51,6 +51,8 @@ struct LaunchShape {
 class Cuda {
 public:
     Cuda();
+    Cuda(Cuda&&) = default;
+    ~Cuda();
 
     /// An array of zeros that lives as long as the back end, or until it is released.
     template <class T>
@@ -155,6 +157,7 @@ private:
     void* allocate_bytes(std::size_t bytes);
     void copy(void* to, const void* from, std::size_t bytes) const;
     void launch_early(const void* kernel, const LaunchShape& shape, void** arguments) const;
+    void wait_quietly() const;
     void make_side_stream();
     void record(const std::function<void()>& work);
     void allow_all_shared_memory(const void* kernel) const;
@@ -164,9 +167,10 @@ private:
     Owned<cudaEvent_t> forked_{nullptr, cudaEventDestroy};
     Owned<cudaEvent_t> side_done_{nullptr, cudaEventDestroy};
     Owned<cudaGraphExec_t> graph_{nullptr, cudaGraphExecDestroy};
-    std::vector<std::pair<Owned<void*>, std::size_t>> blocks_; ///< with their bytes
+    std::vector<std::pair<std::shared_ptr<void>, std::size_t>> blocks_; ///< with their bytes
     std::vector<std::shared_ptr<void>> libraries_;
     std::size_t allocated_bytes_ = 0;
+    bool has_pool_ = false;
 };
 
 } // namespace lockstep

@@ -9,13 +9,24 @@ public:
     __device__ explicit GridBarrier(unsigned* arrivals) : arrivals_(arrivals) {}
 
     __device__ __forceinline__ void wait() {
+        arrive();
+        wait_for_others();
+    }
+
+    /// The two halves of `wait`. What a block does between them costs nothing while others are still on their way.
+    __device__ __forceinline__ void arrive() {
         __syncthreads();
+        awaited_ += gridDim.x;
+        if (threadIdx.x == 0 && gridDim.x > 1) {
+            asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(arrivals_) : "memory");
+        }
+    }
+
+    __device__ __forceinline__ void wait_for_others() {
         if (gridDim.x == 1) {
             return;
         }
-        awaited_ += gridDim.x;
         if (threadIdx.x == 0) {
-            asm volatile("red.release.gpu.global.add.u32 [%0], 1;" : : "l"(arrivals_) : "memory");
             unsigned arrived = 0;
             do {
                 asm volatile("ld.acquire.gpu.global.u32 %0, [%1];" : "=r"(arrived) : "l"(arrivals_) : "memory");

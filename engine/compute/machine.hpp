@@ -38,6 +38,9 @@ struct GpuSearch {
     bool is_full = false; ///< there is one, with no memory free to start on it
 };
 
+/// Whether `find_gpu` might find one. This is quick, where that takes a third of a second the first time.
+bool has_gpu_driver();
+
 /// The process's GPU, if this build can run on it. The ranks of a machine take the visible ones in turn.
 GpuSearch find_gpu();
 

@@ -5,6 +5,10 @@
 
 namespace lockstep {
 
+bool has_gpu_driver() {
+    return false;
+}
+
 GpuSearch find_gpu() {
     return {std::nullopt, "this build has no CUDA (nvcc was not found, or LOCKSTEP_CUDA is off)"};
 }

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <span>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace lockstep {
@@ -25,6 +27,16 @@ public:
     virtual void array(const std::string& name, std::vector<double>& values) = 0;
     virtual void array(const std::string& name, std::vector<std::int64_t>& values) = 0;
     virtual void array(const std::string& name, std::vector<std::int32_t>& values) = 0;
+
+    using Numbers = std::variant<std::span<const float>, std::span<const double>, std::span<const std::int64_t>,
+                                 std::span<const std::int32_t>>;
+
+    /// Saves the values from `first` on of an array of `length`, so that a large one needs no copy of the whole. The
+    /// parts come in order, and an empty array has one too.
+    virtual void save_part(const std::string& name, std::size_t length, std::size_t first, Numbers part) = 0;
+
+    /// The values of a part: enough to be written at full speed, and few enough to stay in memory that is in use.
+    static constexpr std::size_t part_length = 1 << 20;
 
     virtual void text(const std::string& name, std::string& text) = 0;
 

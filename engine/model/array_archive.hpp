@@ -14,10 +14,14 @@ public:
 
     template <class T>
     void array(const std::string& name, T* array, std::size_t count) const {
-        std::vector<T> values = archive_.is_restoring() ? std::vector<T>() : download(backend_, array, count);
-        archive_.array(name, values, count);
         if (archive_.is_restoring()) {
-            backend_.upload(array, std::span<const T>(values));
+            std::vector<T> values;
+            archive_.array(name, values, count);
+            return backend_.upload(array, std::span<const T>(values));
+        }
+        for (std::size_t first = 0; first < std::max<std::size_t>(count, 1); first += Archive::part_length) {
+            const std::size_t length = std::min(count - first, Archive::part_length);
+            archive_.save_part(name, count, first, std::span(backend_.view(array + first, length).get(), length));
         }
     }
 

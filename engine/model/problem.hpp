@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/execution.hpp"
+#include "engine/model/effort.hpp"
 #include "engine/model/outputs.hpp"
 #include "engine/model/refinement.hpp"
 #include "engine/model/schedule.hpp"
@@ -42,8 +43,8 @@ struct RunSettings {
     std::vector<std::string> fields;       ///< those that each frame holds, beside the constant ones
     Span series_every;
     bool keeps_tables = true;       ///< if not, a module need not make them
-    Backend backend = Backend::cpu; ///< with `threads`, known from `prepare` on
-    int threads = 1;
+    Backend backend = Backend::cpu; ///< known from `settle` on
+    int threads = 1;                ///< known from `prepare` on
     Ranks ranks{};
     int refinement = 1; ///< `converge` wants what no key sets, such as the automatic step, so many times finer
 };
@@ -95,13 +96,29 @@ public:
     /// skip what rests on a value that is not sound.
     virtual void prepare(const RunSettings& settings, Reading& reading) = 0;
 
+    /// Whether `prepare` needs the back end. It is then chosen first, so `effort` must do without `prepare`.
+    [[nodiscard]] virtual bool prepares_on_backend() const { return false; }
+
     // These need a `prepare` that found no error.
     [[nodiscard]] virtual Estimate estimate() const = 0;
+
+    [[nodiscard]] virtual Effort effort(const RunSettings& settings) const { return effort_at({}, settings); }
+
+    /// Takes note of the back end, once that is chosen. It may warn.
+    virtual void settle(const RunSettings& /*settings*/, Reading& /*reading*/) {}
 
     [[nodiscard]] virtual Refinement refinement() const { return {}; }
 
     /// The problem must outlive the simulation.
     [[nodiscard]] virtual std::unique_ptr<Simulation> start(const Execution& execution) const = 0;
+
+protected:
+    /// Where each step works on each item.
+    [[nodiscard]] Effort effort_at(const Pace& pace, const RunSettings& settings) const {
+        const Estimate size = estimate();
+        const double steps = expected_steps(settings, size);
+        return pace.effort(size.items * steps, steps);
+    }
 };
 
 } // namespace lockstep

@@ -1,12 +1,11 @@
 #include "engine/run/dealer.hpp"
 
+#include "engine/compute/lookout.hpp"
 #include "engine/compute/patience.hpp"
 #include "engine/compute/transport.hpp"
 #include "engine/run/signals.hpp"
 
-#include <condition_variable>
 #include <csignal>
-#include <mutex>
 #include <utility>
 
 namespace lockstep {
@@ -15,23 +14,6 @@ namespace {
 /// The first character of a letter. No rank is dismissed until all are idle, so that each can still tell of a signal.
 /// Its farewell is the last letter that it writes, so none is left unread.
 enum Subject : char { report = 'r', job = 'j', stop = 's', dismissal = 'd', farewell = 'f' };
-
-/// Calls `look` now and then on a thread of its own, for as long as it lives.
-class Lookout {
-public:
-    Lookout(std::chrono::milliseconds interval, const std::function<void()>& look)
-        : thread_([this, interval, look](const std::stop_token& ending) {
-              std::unique_lock lock(mutex_);
-              while (!alarm_.wait_for(lock, ending, interval, [&] { return ending.stop_requested(); })) {
-                  look();
-              }
-          }) {}
-
-private:
-    std::mutex mutex_;
-    std::condition_variable_any alarm_;
-    std::jthread thread_; ///< last, so that it ends before what it uses
-};
 
 /// The first rank's side.
 class Dealer {

@@ -43,28 +43,45 @@ int threads_for(const Request& request) {
     return request.threads > 0 ? request.threads : usable_cores();
 }
 
+bool is_weighed(const Request& request) {
+    return !request.backend && !request.prefers_gpu && !request.waits_for_gpu && !request.ranks.are_many() &&
+           has_gpu_driver();
+}
+
+bool gains_from_gpu(const Effort& effort, int threads) {
+    return gpu_start + effort.on_gpu() < effort.on_cpu(threads);
+}
+
+Placement place_on_cpu(const Problem& problem, const RunSettings& settings, const Request& request) {
+    return {{Backend::cpu, settings.precision, threads_for(request), request.ranks},
+            processor_name(),
+            request.backend == Backend::cpu ? "as asked" : no_gain_on_gpu,
+            problem.memory(Backend::cpu, settings)};
+}
+
+void try_gpu(Placement& placement, const Problem& problem, const RunSettings& settings, const Request& request) {
+    const GpuSearch search = find_gpu();
+    const Memory on_gpu = problem.memory(Backend::cuda, settings);
+    const std::string why_not = obstacle(search, on_gpu, request.ranks);
+    if (why_not.empty()) {
+        placement.execution.backend = Backend::cuda;
+        placement.device = search.gpu->name;
+        placement.reason = request.backend ? "as asked" : "because a GPU was found";
+        placement.memory = on_gpu;
+    } else if (request.backend) {
+        throw RunFailure("the cuda back end cannot be used: " + why_not);
+    } else if (request.waits_for_gpu && on_any(request.ranks, search.gpu || search.is_full)) {
+        throw RunFailure("the run began on a GPU, and " + why_not + "; try later, or go on with --backend cpu");
+    } else {
+        placement.reason = "because " + why_not;
+    }
+}
+
 Placement place(const Problem& problem, const RunSettings& settings, const Request& request) {
     const Ranks& ranks = request.ranks;
-    Placement placement{{Backend::cpu, settings.precision, threads_for(request), ranks},
-                        processor_name(),
-                        "as asked",
-                        problem.memory(Backend::cpu, settings)};
+    Placement placement = place_on_cpu(problem, settings, request);
     if (request.backend != Backend::cpu) {
-        const GpuSearch search = find_gpu();
-        const Memory on_gpu = problem.memory(Backend::cuda, settings);
-        const std::string why_not = obstacle(search, on_gpu, ranks);
-        if (why_not.empty()) {
-            placement.execution.backend = Backend::cuda;
-            placement.device = search.gpu->name;
-            placement.reason = request.backend ? "as asked" : "because a GPU was found";
-            placement.memory = on_gpu;
-        } else if (request.backend) {
-            throw RunFailure("the cuda back end cannot be used: " + why_not);
-        } else if (request.waits_for_gpu && on_any(ranks, search.gpu || search.is_full)) {
-            throw RunFailure("the run began on a GPU, and " + why_not + "; try later, or go on with --backend cpu");
-        } else {
-            placement.reason = "because " + why_not;
-        }
+        try_gpu(placement, problem, settings, request);
     }
     const double available = available_memory(); // before any rank goes on to allocate
     if (const double needed = shared_need(ranks, ranks.node, placement.memory.host); needed > available) {

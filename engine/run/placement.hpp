@@ -6,13 +6,19 @@ namespace lockstep {
 
 /// Where and how the user wants a run to be.
 struct Request {
-    std::optional<Backend> backend; ///< none for the GPU if it can be used, and else the CPU
+    std::optional<Backend> backend; ///< none for the GPU if it can be used and would gain, else the CPU
     int threads = 0;                ///< 0 for all usable cores
     bool arrays = true;             ///< false to make no fields and no tables, whatever the scenario says
     Ranks ranks{};                  ///< that share the one run
     bool waits_for_gpu = false;     ///< a GPU that is too full is a failure, and no reason to take the CPU
     int refinement = 1;             ///< as in `RunSettings`
+    bool prefers_gpu = false;       ///< with no back end given, even where it would gain nothing
 };
+
+/// What it takes to start a GPU and to let go of it, in seconds.
+inline constexpr double gpu_start = 0.35;
+
+inline constexpr const char* no_gain_on_gpu = "because it is too small to gain from a GPU";
 
 /// The threads of one rank.
 int threads_for(const Request& request);
@@ -28,5 +34,16 @@ struct Placement {
 /// Throws a RunFailure, with the size needed, if the run fits nowhere that it may be. Ranks call this
 /// together, and all get the same back end.
 Placement place(const Problem& problem, const RunSettings& settings, const Request& request);
+
+/// Whether the choice of a back end is open, and rests on the problem's effort.
+bool is_weighed(const Request& request);
+
+bool gains_from_gpu(const Effort& effort, int threads);
+
+/// On the CPU, with no look at the GPU and no test of the memory.
+Placement place_on_cpu(const Problem& problem, const RunSettings& settings, const Request& request);
+
+/// Moves a run to the GPU if that can take it, or else notes why not. Throws a RunFailure if it had to be there.
+void try_gpu(Placement& placement, const Problem& problem, const RunSettings& settings, const Request& request);
 
 } // namespace lockstep

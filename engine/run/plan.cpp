@@ -1,6 +1,7 @@
 #include "engine/run/plan.hpp"
 
 #include "engine/compute/collectives.hpp"
+#include "engine/compute/machine.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "engine/run/expectations.hpp"
 #include "engine/run/schedule_keys.hpp"
@@ -120,6 +121,40 @@ void name_items(Plan& plan) {
     plan.work = other ? "" : plan.module->work;
 }
 
+/// To start a GPU takes longer than a small run, so it is left alone while the CPU may yet be the better.
+bool may_suit_cpu(const Plan& plan, const Reading& reading, const Request& request) {
+    constexpr double largest_for_cpu = 1e9; // bytes; one step of that is worth a GPU's start
+    const Problem& problem = *plan.problem;
+    if (!is_weighed(request) ||
+        problem.memory(Backend::cpu, plan.settings).host > std::min(largest_for_cpu, available_memory())) {
+        return false;
+    }
+    return !problem.prepares_on_backend() || reading.has_errors() ||
+           !gains_from_gpu(problem.effort(plan.settings), threads_for(request));
+}
+
+void place_and_prepare(Plan& plan, Reading& reading, const Request& request) {
+    Problem& problem = *plan.problem;
+    RunSettings& settings = plan.settings;
+    const bool is_open = may_suit_cpu(plan, reading, request);
+    try {
+        plan.placement = (is_open ? place_on_cpu : place)(problem, settings, request);
+    } catch (const RunFailure&) {
+        reading.throw_if_errors(); // a wrong value may be what made it too large
+        throw;
+    }
+    settings.backend = plan.placement.execution.backend;
+    settings.threads = plan.placement.execution.threads;
+    problem.prepare(settings, reading);
+    reading.throw_if_errors();
+    if (is_open && !problem.prepares_on_backend() && gains_from_gpu(problem.effort(settings), settings.threads)) {
+        try_gpu(plan.placement, problem, settings, request);
+        settings.backend = plan.placement.execution.backend;
+    }
+    problem.settle(settings, reading);
+    plan.placement.memory = problem.memory(settings.backend, settings);
+}
+
 void list_numbers(const Node& node, std::vector<Result>& numbers) {
     if (const auto quantity = stored_quantity(node)) {
         numbers.push_back({node.path, quantity->number, quantity->unit});
@@ -236,17 +271,7 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
         plan.settings.keeps_tables = false;
     }
     read_checks(plan, reading);
-    try {
-        plan.placement = place(*plan.problem, plan.settings, request);
-    } catch (const RunFailure&) {
-        reading.throw_if_errors(); // a wrong value may be what made it too large
-        throw;
-    }
-    plan.settings.backend = plan.placement.execution.backend;
-    plan.settings.threads = plan.placement.execution.threads;
-    plan.problem->prepare(plan.settings, reading);
-    reading.throw_if_errors();
-    plan.placement.memory = plan.problem->memory(plan.settings.backend, plan.settings);
+    place_and_prepare(plan, reading, request);
 
     plan.warnings = reading.warnings();
     plan.scenario = to_yaml(reading.document());

@@ -23,6 +23,12 @@ public:
     void array(const std::string& name, std::vector<std::int64_t>& values) override { transfer(name, values); }
     void array(const std::string& name, std::vector<std::int32_t>& values) override { transfer(name, values); }
 
+    void save_part(const std::string& name, std::size_t length, std::size_t first, Numbers part) override {
+        if (file_ != nullptr) {
+            file_->save_part(name, length, first, part);
+        }
+    }
+
     void text(const std::string& name, std::string& text) override {
         if (file_ != nullptr) {
             file_->text(name, text);

@@ -12,6 +12,8 @@
 namespace lockstep {
 namespace {
 
+enum class Transfer : std::uint8_t { restore, checkpoint, last_checkpoint };
+
 class Run {
 public:
     Run(const Plan& plan, Store& store, const Watcher& watcher)
@@ -32,7 +34,7 @@ public:
         }
         summary_.execution = plan.placement.execution;
         summary_.device = plan.placement.device;
-        transfer_state(true);
+        transfer_state(Transfer::restore);
         store_.begin(current_summary());
         summary_.timing.setup += plan.seconds_to_read + watch_.lap();
     }
@@ -40,7 +42,7 @@ public:
     Summary to_the_end() {
         try {
             step_until_done_or_stopped();
-            transfer_state(false);
+            transfer_state(Transfer::last_checkpoint);
             const bool done = simulation_->progress().done;
             if (done) {
                 simulation_->finish(sink_);
@@ -64,7 +66,7 @@ private:
         while (!simulation_->progress().done && agreed_stop_signal(ranks_) == 0) {
             if (on_any(ranks_, since_checkpoint.seconds() >= plan_.checkpoint_every)) {
                 store_.secure();
-                transfer_state(false);
+                transfer_state(Transfer::checkpoint);
                 since_checkpoint.lap();
             }
             summary_.timing.output += watch_.lap();
@@ -78,12 +80,12 @@ private:
     }
 
     /// Restores a checkpoint or saves one. The other ranks learn from the first whether its store has any.
-    void transfer_state(bool is_restoring) {
+    void transfer_state(Transfer transfer) {
         bool has_archive = false;
         const auto tell_of_archive = [&] { has_archive = on_any(ranks_, has_archive); };
         if (!ranks_.is_first()) {
             tell_of_archive();
-            if (RankArchive shared(ranks_, is_restoring); has_archive) {
+            if (RankArchive shared(ranks_, transfer == Transfer::restore); has_archive) {
                 simulation_->state(shared);
             }
             return;
@@ -93,7 +95,13 @@ private:
             tell_of_archive();
             state(archive);
         };
-        is_restoring ? store_.restore(with_archive) : store_.checkpoint(with_archive, current_summary());
+        if (transfer == Transfer::restore) {
+            store_.restore(with_archive);
+        } else if (transfer == Transfer::checkpoint) {
+            store_.checkpoint(with_archive, current_summary());
+        } else {
+            store_.last_checkpoint(with_archive, current_summary());
+        }
         if (!has_archive) {
             tell_of_archive();
         }

@@ -97,7 +97,7 @@ Type<std::array<T, 2>> pair_of(const Type<T>& type) {
 /// A list of so many values of one type.
 template <std::size_t Length, class T>
 Type<std::array<T, Length>> array_of_values(const Type<T>& type) {
-    return {{Shape::Kind::tuple, "", {}, {}, std::vector<Shape>(Length, type.shape)},
+    return {{Shape::Kind::tuple, "", {}, {}, Shapes(Length, type.shape)},
             [read = type.read](Node& node, std::array<T, Length>& values, Reading& reading) {
                 require_list(node, Length);
                 for (std::size_t index = 0; index < Length; ++index) {

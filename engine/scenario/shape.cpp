@@ -26,7 +26,7 @@ std::string unit_in_words(const std::string& unit) {
     return unit == units::none ? "number" : unit == units::any ? "quantity" : unit;
 }
 
-std::vector<std::string> each_taken(const std::vector<Shape>& shapes) {
+std::vector<std::string> each_taken(const Shapes& shapes) {
     std::vector<std::string> texts(shapes.size());
     std::transform(shapes.begin(), shapes.end(), texts.begin(), values_taken);
     return texts;
@@ -100,6 +100,37 @@ private:
 };
 
 } // namespace
+
+Shapes::Shapes(std::initializer_list<Shape> shapes) : shapes_(std::make_shared<std::vector<Shape>>(shapes)) {}
+
+Shapes::Shapes(std::size_t count, const Shape& each) : shapes_(std::make_shared<std::vector<Shape>>(count, each)) {}
+
+void Shapes::push_back(Shape shape) {
+    if (shapes_.use_count() != 1) {
+        shapes_ = std::make_shared<std::vector<Shape>>(begin(), end());
+    }
+    shapes_->push_back(std::move(shape));
+}
+
+const Shape* Shapes::begin() const {
+    return shapes_ ? shapes_->data() : nullptr;
+}
+
+const Shape* Shapes::end() const {
+    return begin() + size();
+}
+
+std::size_t Shapes::size() const {
+    return shapes_ ? shapes_->size() : 0;
+}
+
+const Shape& Shapes::operator[](std::size_t index) const {
+    return shapes_->at(index);
+}
+
+const Shape& Shapes::back() const {
+    return (*this)[size() - 1];
+}
 
 std::string values_taken(const Shape& shape) {
     if (!shape.label.empty()) {

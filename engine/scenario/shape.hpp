@@ -3,6 +3,7 @@
 #include "engine/compute/maths.hpp"
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,27 @@ struct Range {
 
 inline constexpr Range positive{0, maths::infinity, true};
 inline constexpr Range not_negative{0};
+
+struct Shape;
+
+/// A list that its copies share until one is added to. A declaration is copied at every level that holds it.
+class Shapes {
+public:
+    Shapes() = default;
+    Shapes(std::initializer_list<Shape> shapes);
+    Shapes(std::size_t count, const Shape& each);
+
+    void push_back(Shape shape);
+
+    [[nodiscard]] const Shape* begin() const;
+    [[nodiscard]] const Shape* end() const;
+    [[nodiscard]] std::size_t size() const;
+    [[nodiscard]] const Shape& operator[](std::size_t index) const;
+    [[nodiscard]] const Shape& back() const;
+
+private:
+    std::shared_ptr<std::vector<Shape>> shapes_;
+};
 
 /// What a value looks like, as plain data: all that errors, help and schemas need to know of a declaration.
 struct Shape {
@@ -41,7 +63,7 @@ struct Shape {
     std::string unit{};
     Range range{};
     std::vector<std::string> words{};
-    std::vector<Shape> parts{};
+    Shapes parts{};
     std::string label{}; ///< of a compound that the manual explains once, such as "random value"
 
     // Of a key in a section.

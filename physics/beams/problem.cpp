@@ -47,6 +47,10 @@ public:
         }
     }
 
+    [[nodiscard]] Effort effort(const RunSettings& run) const override {
+        return effort_at({.core_rate = 3e7, .gpu_rate = 4e10, .gpu_step = 15e-6}, run);
+    }
+
     [[nodiscard]] Estimate estimate() const override {
         std::vector<Fact> facts{
             {"bunches", fmt::format("{} in {} buckets of {}", setup_.bunches(), setup_.harmonic_number(),

@@ -1,6 +1,7 @@
 add_library(lockstep_granular STATIC
     filling.cpp granular_cpu.cpp keys.cpp lists.cpp lowering.cpp misfits.cpp module.cpp simulation.cpp solid_keys.cpp
-    solver.cpp analysis/frames.cpp analysis/outputs.cpp analysis/solid_frames.cpp analysis/solid_surveyor.cpp
+    solver.cpp solver_state.cpp
+    analysis/frames.cpp analysis/outputs.cpp analysis/solid_frames.cpp analysis/solid_surveyor.cpp
     analysis/surveyor.cpp setup/box_tree.cpp setup/generators.cpp setup/groups.cpp setup/hex_mesh.cpp setup/mesh_file.cpp
     setup/solids.cpp setup/stages.cpp setup/walls.cpp solids/arrays.cpp solids/element_at_rest.cpp solids/keeper.cpp)
 target_link_libraries(lockstep_granular PUBLIC lockstep_model PRIVATE lockstep_input)

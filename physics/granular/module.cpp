@@ -83,6 +83,16 @@ public:
         }
     }
 
+    [[nodiscard]] Effort effort(const RunSettings& /*run*/) const override {
+        const Estimate size = estimate();
+        double items = other_item() ? 0 : size.items;
+        for (const SolidBody& solid : setup_.solids) {
+            items += double(solid.mesh.elements.size()) / 2;
+        }
+        const Pace pace{.core_rate = 5e6, .gpu_rate = 3e9, .gpu_step = setup_.solids.empty() ? 15e-6 : 25e-6};
+        return pace.effort(items * size.steps.value_or(0), size.steps.value_or(0));
+    }
+
     [[nodiscard]] Estimate estimate() const override {
         const RunSettings& run = setup_.run;
         double steps = 0;

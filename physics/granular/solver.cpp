@@ -2,7 +2,7 @@
 
 #include "engine/compute/failure.hpp"
 #include "engine/compute/reals.hpp"
-#include "engine/model/array_archive.hpp"
+#include "physics/granular/grains_by_id.hpp"
 
 #include <fmt/core.h>
 
@@ -39,46 +39,6 @@ template <class Real>
 Law<Real> in_precision(const Law<double>& law) {
     return {Real(law.normal_modulus), Real(law.shear_modulus),    Real(law.normal_damping), Real(law.shear_damping),
             Real(law.friction),       Real(law.rolling_friction), Real(law.adhesion),       Real(law.energy_density)};
-}
-
-/// Saves or restores structs that hold nothing but numbers of one type.
-template <class Number, class T>
-void numbers_of(Archive& archive, const std::string& name, std::vector<T>& items, std::size_t count) {
-    constexpr std::size_t each = sizeof(T) / sizeof(Number);
-    using Numbers = std::array<Number, each>;
-    std::vector<Number> numbers;
-    numbers.reserve(items.size() * each);
-    for (const T& item : items) {
-        const auto own = std::bit_cast<Numbers>(item);
-        numbers.insert(numbers.end(), own.begin(), own.end());
-    }
-    archive.array(name, numbers, count * each);
-    items.resize(count);
-    for (std::size_t index = 0; archive.is_restoring() && index < count; ++index) {
-        Numbers own{};
-        std::copy_n(&numbers[index * each], each, own.begin());
-        items[index] = std::bit_cast<T>(own);
-    }
-}
-
-void state_of_grains(Archive& archive, std::vector<GrainState>& grains, int next_id, std::size_t group_count) {
-    std::vector<int> ids;
-    std::vector<int> groups;
-    std::vector<Sphere> spheres;
-    for (const GrainState& grain : grains) {
-        ids.push_back(grain.id);
-        groups.push_back(grain.group);
-        spheres.push_back(grain.sphere);
-    }
-    archive.array("grains/id", ids);
-    archive.array("grains/group", groups, ids.size());
-    numbers_of<double>(archive, "grains/centre_radius_velocity_spin", spheres, ids.size());
-    for (int index = 0; archive.is_restoring() && index < std::ssize(ids); ++index) {
-        if (ids[index] < 0 || ids[index] >= next_id || std::size_t(groups[index]) >= group_count) {
-            archive.refuse("a grain has an id or a group that the run does not");
-        }
-        grains.push_back({spheres[index], ids[index], groups[index], index});
-    }
 }
 
 } // namespace
@@ -301,23 +261,11 @@ Surroundings Solver::surroundings() const {
 }
 
 std::vector<GrainState> Solver::grains() const {
-    const int count = scene_.near.count;
-    const HostView<Place> places = stepper_->view(scene_.copies[0].places, count);
     return with_real(precision_, [&]<class Real>(Real) {
-        const auto motions = stepper_->view(scene_.copies[0].motions<Real>(), count);
-        std::vector<int> indices(next_id_, -1);
-        for (int index = 0; index < count; ++index) {
-            indices[motions[index].id] = places[index].is_gone() ? -1 : index;
-        }
-        std::vector<GrainState> grains;
-        grains.reserve(count);
-        for (const int index : indices) {
-            if (index >= 0) {
-                const Motion<Real>& motion = motions[index];
-                const Sphere sphere{places[index].centre, places[index].radius, motion.velocity.template as<double>(),
-                                    motion.spin.template as<double>()};
-                grains.push_back({sphere, int(motion.id), int(motion.group), index});
-            }
+        const GrainsById<Real> view(*stepper_, scene_, next_id_);
+        std::vector<GrainState> grains(view.size());
+        for (std::size_t rank = 0; rank < grains.size(); ++rank) {
+            grains[rank] = view[rank];
         }
         return grains;
     });
@@ -340,98 +288,6 @@ std::vector<Watch> Solver::take_watches() {
     }
     stepper_->upload(scene_.watches, std::span<const Watch>(cleared));
     return taken;
-}
-
-template <class Real>
-void Solver::state_of_histories(Archive& archive, const std::vector<GrainState>& grains) {
-    std::vector<int> lengths;
-    std::vector<int> partners;
-    std::vector<Springs<Real>> springs;
-    if (!archive.is_restoring()) {
-        const auto rows = stepper_->view(scene_.near.rows, scene_.near.count);
-        const auto stored_lengths = stepper_->view(scene_.copies[0].history_lengths, scene_.near.count);
-        const auto histories = stepper_->view(scene_.copies[0].histories<Real>(), entries_);
-        for (const GrainState& grain : grains) {
-            lengths.push_back(stored_lengths[grain.index]);
-            for (int entry = rows[grain.index].first; entry < rows[grain.index].first + lengths.back(); ++entry) {
-                partners.push_back(int(histories[entry].partner));
-                springs.push_back(histories[entry].springs);
-            }
-        }
-    }
-    archive.array("contacts/count", lengths, grains.size());
-    std::vector<Row> rows;
-    std::size_t total = 0;
-    for (const int length : lengths) {
-        rows.push_back({int(total)});
-        total += std::uint32_t(length);
-    }
-    archive.array("contacts/partner", partners, total);
-    numbers_of<Real>(archive, "contacts/sliding_rolling_radius", springs, total);
-    if (archive.is_restoring()) {
-        std::vector<History<Real>> histories(total);
-        for (std::size_t entry = 0; entry < total; ++entry) {
-            histories[entry] = {springs[entry], partners[entry]};
-        }
-        copies_[0].histories.put(std::as_bytes(std::span(histories)));
-        copies_[0].lengths.put(lengths);
-        stepper_->upload(scene_.near.rows, std::span<const Row>(rows));
-        point_to_copies();
-    }
-}
-
-void Solver::state_of_walls(Archive& archive) {
-    std::vector<Wall> walls = lists_.walls();
-    std::vector<WallState> states(setup_.walls.size());
-    std::transform(walls.begin(), walls.begin() + std::ssize(states), states.begin(),
-                   [](const Wall& wall) { return wall.state; });
-    numbers_of<double>(archive, "walls/state", states, setup_.walls.size());
-    for (std::size_t index = 0; index < states.size(); ++index) {
-        walls[index].state = states[index];
-        walls[index].pose_shape();
-    }
-    lists_.put_walls(walls);
-}
-
-/// Those that only warn.
-void Solver::state_of_alarms(Archive& archive) {
-    const auto word = [&](const char* name, std::uint64_t& alarm) {
-        auto number = std::int64_t(alarm);
-        archive.number(name, number);
-        alarm = std::uint64_t(number);
-    };
-    word("grains/deepest", alarms_.deepest);
-    if (!setup_.solids.empty()) {
-        word("solids/too_light", alarms_.too_light);
-    }
-    stepper_->upload(scene_.alarms, std::span<const Alarms>(&alarms_, 1));
-}
-
-void Solver::state(Archive& archive) {
-    archive.number("grains/next_id", next_id_);
-    archive.number("grains/first_new", scene_.stint.first_new);
-    archive.number("grains/last_step", scene_.stint.last_step);
-    archive.number("grains/steps", scene_.stint.first_step);
-    const ArrayArchive arrays(archive, *stepper_, precision_);
-    arrays.doubles("grains/watches", scene_.watches, setup_.groups.size());
-    arrays.array("walls/load_totals", reinterpret_cast<std::int64_t*>(scene_.load_totals),
-                 scene_.end_of_totals * sizeof(LoadSum) / sizeof(std::int64_t));
-    state_of_alarms(archive);
-    state_of_walls(archive);
-    if (!setup_.solids.empty()) {
-        solids_.state(archive, arrays);
-    }
-
-    std::vector<GrainState> all = archive.is_restoring() ? std::vector<GrainState>() : grains();
-    state_of_grains(archive, all, next_id_, setup_.groups.size());
-    if (archive.is_restoring()) {
-        scene_.near.count = 0;
-        append(all);
-    }
-    with_real(precision_, [&]<class Real>(Real) { state_of_histories<Real>(archive, all); });
-    if (archive.is_restoring()) {
-        search();
-    }
 }
 
 } // namespace lockstep::granular

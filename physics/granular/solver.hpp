@@ -77,7 +77,9 @@ private:
     void state_of_alarms(Archive& archive);
 
     template <class Real>
-    void state_of_histories(Archive& archive, const std::vector<GrainState>& grains);
+    void save_grains(Archive& archive) const;
+    template <class Real>
+    void restore_grains(Archive& archive);
 
     const Setup& setup_;
     Precision precision_;

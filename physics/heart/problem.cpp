@@ -40,6 +40,18 @@ public:
         }
     }
 
+    [[nodiscard]] bool prepares_on_backend() const override { return true; }
+
+    [[nodiscard]] Effort effort(const RunSettings& run) const override {
+        constexpr double cycle_length = 0.5;
+        constexpr double fastest_front = 1;
+        const double spacing = settings_.geometry.spacing / run.refinement;
+        const double step = run.step.value_or(spacing > 0 ? spacing / (2 * fastest_front) : 1e-4);
+        const double length = run.end.is_endless() ? 0 : run.end.expected_time(step);
+        const double firings = likely_voxels(run.refinement) * std::max(1.0, length / cycle_length);
+        return Pace{.core_rate = 1e5, .gpu_rate = 1e8, .gpu_step = 10e-6}.effort(firings, length / step);
+    }
+
     [[nodiscard]] Estimate estimate() const override {
         return {.items = double(setup_.anatomy.voxels),
                 .field_points = double(setup_.anatomy.grid.inner_cells()),
@@ -60,6 +72,19 @@ public:
     }
 
 private:
+    /// A geometry from a file is taken to be a whole heart.
+    [[nodiscard]] double likely_voxels(int cuts) const {
+        constexpr double volume_of_heart = 176e-6;
+        const GeometrySettings& geometry = settings_.geometry;
+        if (setup_.anatomy.voxels > 0) {
+            return setup_.anatomy.voxels;
+        }
+        const double volume = geometry.type == GeometrySettings::Type::box
+                                  ? geometry.size[0] * geometry.size[1] * geometry.size[2]
+                                  : volume_of_heart;
+        return volume / std::pow((geometry.spacing > 0 ? geometry.spacing : 1e-3) / cuts, 3);
+    }
+
     /// The cells and the voxels. A fault is reported by `prepare`.
     [[nodiscard]] std::pair<double, double> likely_size(int cuts) const {
         const GeometrySettings& geometry = settings_.geometry;

@@ -13,18 +13,6 @@ namespace {
 constexpr double unknown_lifetime = 1e4; ///< sets the default intervals of output where theory has nothing to say
 constexpr double day = 86400;
 
-/// Steps a second, roughly, for the run time that `check` prints.
-struct Pace {
-    double all;
-    double alone; ///< of one trajectory
-};
-
-Pace pace_of(const RunSettings& run) {
-    const double slowing = run.precision == Precision::float32 ? 1 : 2;
-    return run.backend == Backend::cuda ? Pace{5e11 * run.ranks.count / slowing, 2e7 / slowing}
-                                        : Pace{2e8 * run.threads * run.ranks.count / slowing, 2e7};
-}
-
 std::string rough_duration(double seconds) {
     for (const auto& [length, name] : {std::pair{365.25 * day, "years"}, {day, "days"}, {3600, "h"}, {60, "min"}}) {
         if (seconds > 2 * length) {
@@ -89,6 +77,10 @@ public:
             reading.fill("model.trajectories", std::to_string(points_.front().trajectories));
         }
         estimate_steps();
+    }
+
+    void settle(const RunSettings& run, Reading& reading) override {
+        setup_.run.backend = run.backend;
         if (expected_seconds() > day) {
             const Point& first = points_.front();
             const bool could_use_flux =
@@ -98,6 +90,12 @@ public:
                                      could_use_flux ? "method: forward_flux reaches such rates in seconds"
                                                     : "a shorter one may do"));
         }
+    }
+
+    [[nodiscard]] Effort effort(const RunSettings& /*run*/) const override {
+        constexpr double unknown_steps = 1e5;
+        return all_steps_ > 0 ? effort_of(all_steps_, most_steps_)
+                              : effort_of(double(setup_.records) * unknown_steps, unknown_steps);
     }
 
     [[nodiscard]] Estimate estimate() const override {
@@ -166,9 +164,19 @@ private:
         }
     }
 
+    /// Threads never meet, but no trajectory is faster than one lane.
+    [[nodiscard]] Effort effort_of(double all_steps, double most_steps) const {
+        constexpr double lane_rate = 2e7;
+        const double slowing = setup_.run.precision == Precision::float32 ? 1 : 2;
+        const double of_longest = std::max(most_steps, 1.0) / lane_rate;
+        const double on_core = std::max(slowing * all_steps / 1.5e8, of_longest);
+        return {on_core, on_core / of_longest, slowing * all_steps / 5e11, 3 * slowing * of_longest};
+    }
+
     [[nodiscard]] double expected_seconds() const {
-        const Pace pace = pace_of(setup_.run);
-        return all_steps_ > 0 ? std::max(all_steps_ / pace.all, most_steps_ / pace.alone) : 0;
+        const RunSettings& run = setup_.run;
+        const Effort own = effort_of(all_steps_ / run.ranks.count, most_steps_);
+        return all_steps_ == 0 ? 0 : run.backend == Backend::cuda ? own.on_gpu() : own.on_cpu(run.threads);
     }
 
     /// One value, or the least and the greatest of a scan.

@@ -10,6 +10,8 @@
 namespace lockstep::neurons {
 namespace {
 
+constexpr double likely_rate = 5; ///< of a neuron's spikes, which is not known beforehand
+
 class NetworkProblem final : public Problem {
 public:
     NetworkProblem(Node& model, Reading& reading) {
@@ -33,8 +35,21 @@ public:
         }
     }
 
+    [[nodiscard]] Effort effort(const RunSettings& /*run*/) const override {
+        constexpr double events_per_update = 5; // that cost as much as one step of a lif neuron
+        double updates = 0;
+        for (const auto& [name, population] : settings_.populations) {
+            const Model model = population.neuron.model;
+            updates += double(population.size) * (model == Model::lif || population.neuron.is_source() ? 1 : 10);
+        }
+        for (const PathwaySetup& pathway : setup_.pathways) {
+            const double synapses = expected_synapses(settings_, pathway, setup_.run.seed);
+            updates += synapses * likely_rate * setup_.step / events_per_update;
+        }
+        return Pace{.core_rate = 1e8, .gpu_rate = 5e10, .gpu_step = 3e-6}.effort(updates * setup_.end, setup_.end);
+    }
+
     [[nodiscard]] Estimate estimate() const override {
-        constexpr double likely_rate = 5;      // for the size of spikes.h5, which is not known beforehand
         constexpr double bytes_per_spike = 14; // in a piece and in the file, on average
         double synapses = 0;
         double bytes = 32 * double(setup_.neurons());

@@ -42,6 +42,14 @@ public:
         }
     }
 
+    [[nodiscard]] Effort effort(const RunSettings& /*run*/) const override {
+        double samples = 0;
+        for (const Site& site : setup_.sites) {
+            samples += setup_.map ? likely_samples(site, *setup_.map) : 0;
+        }
+        return Pace{.core_rate = 1.5e8, .gpu_rate = 2.5e11}.effort(samples, 1);
+    }
+
     [[nodiscard]] Estimate estimate() const override {
         const double cells = setup_.map ? double(setup_.map->cells()) : 0;
         return {.items = cells, .field_points = cells, .step = 1, .facts = setup_.facts};
@@ -67,6 +75,16 @@ public:
     }
 
 private:
+    /// Of the profiles from one site. A path costs some samples more than it has.
+    [[nodiscard]] double likely_samples(const Site& site, const Lattice& map) const {
+        constexpr double for_each_path = 20;
+        const Ground& ground = setup_.network.ground;
+        const double cell = map.height * (ground.is_geographic ? earth_radius * degree : 1);
+        const double paths = std::min(double(map.cells()), maths::pi * std::pow(site.radius / cell, 2));
+        const double mean_distance = cell * std::sqrt(paths) / 2.5;
+        return paths * (for_each_path + (site.model.needs_profile() ? mean_distance / ground.profile_step : 0));
+    }
+
     Settings settings_;
     bool is_sound_ = false;
     Setup setup_{settings_};

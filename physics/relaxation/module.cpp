@@ -53,6 +53,16 @@ public:
         }
     }
 
+    /// An increment takes iterations in proportion to the nodes along a side.
+    [[nodiscard]] Effort effort(const RunSettings& /*run*/) const override {
+        const auto nodes = double(structure_.used_nodes.size());
+        double iterations = 0;
+        for (const Stage& stage : structure_.stages) {
+            iterations += 10 * std::sqrt(nodes) * double(stage.parts);
+        }
+        return Pace{.core_rate = 2e7, .gpu_rate = 8e9, .gpu_step = 5e-6}.effort(nodes * iterations, iterations);
+    }
+
     [[nodiscard]] Estimate estimate() const override {
         const auto nodes = double(structure_.positions.size());
         const auto lines = double(structure_.lines.size());

@@ -14,6 +14,8 @@ public:
 
     [[nodiscard]] bool is_leader() const { return number_ == 0; }
     static void meet() { Cpu::meet(); }
+    static void arrive() {}
+    static void wait_for_others() { meet(); }
 
     template <class Body>
     void each_node(int count, const Body& body) const {

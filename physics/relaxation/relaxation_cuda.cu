@@ -39,6 +39,8 @@ public:
 
     __device__ bool is_leader() const { return threadIdx.x == 0 && blockIdx.x == 0; }
     __device__ void meet() { barrier_.wait(); }
+    __device__ void arrive() { barrier_.arrive(); }
+    __device__ void wait_for_others() { barrier_.wait_for_others(); }
 
     template <class Body>
     __device__ void each_node(int count, const Body& body) const {

@@ -97,6 +97,10 @@ public:
         }
     }
 
+    [[nodiscard]] Effort effort(const RunSettings& run) const override {
+        return effort_at({.core_rate = 7e6, .gpu_rate = 4e9, .gpu_step = 60e-6}, run);
+    }
+
     [[nodiscard]] Estimate estimate() const override {
         const auto cells = double(scene_.setup.grid.cells());
         return {cells, cells, scene_.setup.first_step, facts_};

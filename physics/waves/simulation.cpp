@@ -167,13 +167,12 @@ private:
         const std::size_t cells = scene_.setup.bed.size();
         std::vector<T> values;
         for (std::size_t index = 0; index < names.size(); ++index) {
-            if (!archive.is_restoring()) {
-                const HostView<T> held = stepper_->view(Array(index));
-                values.assign(held.get(), held.get() + cells);
-            }
-            archive.array("waves/" + names[index], values, cells);
+            const std::string name = "waves/" + names[index];
             if (archive.is_restoring()) {
+                archive.array(name, values, cells);
                 stepper_->set(Array(index), values);
+            } else {
+                archive.save_part(name, cells, 0, std::span(stepper_->view(Array(index)).get(), cells));
             }
         }
     }

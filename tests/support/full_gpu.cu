@@ -6,6 +6,11 @@ namespace lockstep::test {
 
 std::shared_ptr<void> fill_gpu() {
     auto blocks = std::make_shared<std::vector<std::shared_ptr<void>>>();
+    cudaMemPool_t pool = nullptr;
+    cudaDeviceSynchronize();
+    if (cudaDeviceGetDefaultMemPool(&pool, 0) == cudaSuccess) {
+        cudaMemPoolTrimTo(pool, 0);
+    }
     for (std::size_t bytes = std::size_t(1) << 36; bytes >= 256; bytes /= 4) {
         for (void* block = nullptr; cudaMalloc(&block, bytes) == cudaSuccess;) {
             blocks->emplace_back(block, cudaFree);

@@ -7,7 +7,8 @@
 /// - `run(pass)`, which goes over all tiles and stores the sums of the nodes;
 /// - `each_node(count, body)`, and `each_sum(count, body)` for a body that calls `same_sum`;
 /// - `each_sum_for_all(count, body)`, the same, after which every member sees what was stored;
-/// - `meet()`, after which each member sees what the others wrote, and `is_leader()`.
+/// - `meet()`, after which each member sees what the others wrote, or its halves `arrive()` and `wait_for_others()`;
+/// - `is_leader()`.
 namespace lockstep::relaxation {
 
 inline constexpr int iterations_between_checks = 16;
@@ -28,12 +29,18 @@ inline int room_for_sums(int count) {
     return count + count / 128 + 8;
 }
 
-/// Many sums are first folded into fewer, so that each member has few to add up by itself.
+inline constexpr int fold = 256;
+
+/// Whether each member can add so many sums up by itself, with no meeting.
+LOCKSTEP_HOST_DEVICE bool are_few(int sums) {
+    return sums <= 2 * fold;
+}
+
+/// Many sums are first folded into fewer. The team has met since they were stored.
 template <class Team, class T>
 LOCKSTEP_HOST_DEVICE T total_of(Team& team, T* sums, int count) {
-    constexpr int fold = 256;
     constexpr int at_once = sizeof(T) == sizeof(double) ? 16 : 4;
-    for (team.meet(); count > 2 * fold; team.meet()) {
+    for (; !are_few(count); team.meet()) {
         T* const folded = sums + count;
         team.each_sum(maths::parts_to_cover(count, fold), [&](int part) {
             const T sum = same_sum<at_once>(maths::min(fold, count - part * fold),
@@ -49,7 +56,7 @@ LOCKSTEP_HOST_DEVICE T total_of(Team& team, T* sums, int count) {
 }
 
 template <class Team>
-LOCKSTEP_HOST_DEVICE void measure_sealed_air(Team& team, const Chambers& chambers, const Vector* positions) {
+LOCKSTEP_HOST_DEVICE void measure_patches(Team& team, const Chambers& chambers, const Vector* positions) {
     team.each_sum(chambers.patch_count, [&](int index) {
         const Patch patch = chambers.patches[index];
         const Enclosure enclosure = same_sum<2>(patch.count, [&](int face) {
@@ -60,7 +67,13 @@ LOCKSTEP_HOST_DEVICE void measure_sealed_air(Team& team, const Chambers& chamber
             chambers.enclosures[index] = enclosure;
         }
     });
-    team.meet();
+    team.arrive();
+}
+
+/// It ends the meeting that `measure_patches` began.
+template <class Team>
+LOCKSTEP_HOST_DEVICE void add_up_sealed_air(Team& team, const Chambers& chambers) {
+    team.wait_for_others();
     team.each_sum_for_all(chambers.count, [&](int index) {
         const SealedChamber chamber = chambers.sealed[index];
         const Enclosure enclosure =
@@ -94,13 +107,24 @@ LOCKSTEP_HOST_DEVICE Outcome outcome_of(const Net& net, const Totals& totals) {
 template <class Team>
 LOCKSTEP_HOST_DEVICE Motion relax(Team& team, const Net& net, Motion motion, std::int64_t most_iterations) {
     const int sums = maths::parts_to_cover(net.node_count, strands);
+    // A small model measures its air on trust, so that it adds up the power while it waits for that meeting.
+    const bool looks_ahead = net.chambers.patch_count > 0 && are_few(sums);
+    bool has_patches = false;
     for (; motion.iterations < most_iterations; ++motion.iterations) {
         if (net.chambers.patch_count > 0) {
-            measure_sealed_air(team, net.chambers, net.positions[motion.copy]);
+            if (!has_patches) {
+                measure_patches(team, net.chambers, net.positions[motion.copy]);
+            }
+            add_up_sealed_air(team, net.chambers);
         }
         const Pass pass{net, motion.copy, int(motion.iterations % 2), motion.age == 0,
                         motion.age % iterations_between_checks == 0};
         team.run(pass);
+        team.meet();
+        has_patches = looks_ahead;
+        if (looks_ahead) {
+            measure_patches(team, net.chambers, net.positions[1 - motion.copy]);
+        }
         double power = 0;
         if (pass.is_check) {
             const Totals totals = total_of(team, net.totals[pass.turn], sums);
@@ -119,6 +143,10 @@ LOCKSTEP_HOST_DEVICE Motion relax(Team& team, const Net& net, Motion motion, std
             break;
         }
         if (power < 0) {
+            if (has_patches) {
+                team.wait_for_others();
+                has_patches = false;
+            }
             stop_at_peak(team, net, motion.copy);
             motion.age = 0;
         } else {
