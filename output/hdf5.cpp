@@ -61,9 +61,15 @@ Handle access_properties(const Origin& origin) {
 
 Handle link_properties(const Origin& origin) {
     Handle links(origin.checked(H5Pcreate(H5P_LINK_CREATE)), H5Pclose);
-    origin.checked(H5Pset_create_intermediate_group(links.id(), 1));
     origin.checked(H5Pset_char_encoding(links.id(), H5T_CSET_UTF8));
     return links;
+}
+
+/// Without the time of day, equal runs give equal files.
+Handle timeless_properties(hid_t kind, const Origin& origin) {
+    Handle creation(origin.checked(H5Pcreate(kind)), H5Pclose);
+    origin.checked(H5Pset_obj_track_times(creation.id(), false));
+    return creation;
 }
 
 } // namespace
@@ -195,7 +201,7 @@ File File::create(const std::filesystem::path& path, std::size_t user_block) {
     // With no buffers for values, a full disk shows in the write itself, and not unseen when a dataset is closed.
     origin.checked(H5Pset_sieve_buf_size(access.id(), 0));
     origin.checked(H5Pset_cache(access.id(), 0, 0, 0, 1));
-    const Handle creation(origin.checked(H5Pcreate(H5P_FILE_CREATE)), H5Pclose);
+    const Handle creation = timeless_properties(H5P_FILE_CREATE, origin);
     origin.checked(H5Pset_userblock(creation.id(), user_block));
     File file({origin.checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, creation.id(), access.id())), H5Fclose}, origin);
     file.set("format", stored_format);
@@ -212,8 +218,10 @@ File File::open(const std::filesystem::path& path) {
 }
 
 Dataset File::add(const std::string& name, Element element, const Extents& extents, Storage storage) const {
-    const Handle creation(origin_.checked(H5Pcreate(H5P_DATASET_CREATE)), H5Pclose);
-    origin_.checked(H5Pset_obj_track_times(creation.id(), false));
+    for (auto slash = name.find('/', 1); slash != std::string::npos; slash = name.find('/', slash + 1)) {
+        add_group(name.substr(0, slash));
+    }
+    const Handle creation = timeless_properties(H5P_DATASET_CREATE, origin_);
     if (storage == Storage::compressed && extents[0] > 0 && H5Zfilter_avail(H5Z_FILTER_DEFLATE) > 0) {
         std::vector<hsize_t> chunk(extents.size(), 1);
         for (std::size_t axis = extents.size() - 1, room = 1 << 17; axis > 0; room /= chunk[axis--]) {
@@ -221,6 +229,8 @@ Dataset File::add(const std::string& name, Element element, const Extents& exten
         }
         origin_.checked(H5Pset_chunk(creation.id(), int(chunk.size()), chunk.data()));
         origin_.checked(H5Pset_deflate(creation.id(), 1));
+    } else if (element != Element::text) {
+        origin_.checked(H5Pset_alloc_time(creation.id(), H5D_ALLOC_TIME_EARLY)); // its place owes nothing to the pieces
     }
     const Handle type = element == Element::text ? text_type(origin_)
                                                  : Handle(origin_.checked(H5Tcopy(native_type(element))), H5Tclose);
@@ -230,8 +240,12 @@ Dataset File::add(const std::string& name, Element element, const Extents& exten
 }
 
 void File::add_group(const std::string& name) const {
-    const Handle group(origin_.checked(H5Gcreate2(handle_.id(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT)),
-                       H5Gclose);
+    if (origin_.checked(H5Lexists(handle_.id(), name.c_str(), H5P_DEFAULT)) == 0) {
+        const Handle links = link_properties(origin_);
+        const Handle creation = timeless_properties(H5P_GROUP_CREATE, origin_);
+        const Handle group(
+            origin_.checked(H5Gcreate2(handle_.id(), name.c_str(), links.id(), creation.id(), H5P_DEFAULT)), H5Gclose);
+    }
 }
 
 void File::set_choice(const std::string& group, const std::string& attribute, const std::vector<const char*>& words,
