@@ -16,11 +16,12 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The run's results.h5 or spikes.h5, or one made from its pieces in a nameless temporary file.
-std::optional<hdf5::File> open_part(const Layout& layout, Part part) {
+std::optional<hdf5::File> open_part(const Layout& layout, Part part, const Summary& summary) {
     const auto pieces = layout.pieces();
     const fs::path file = part == Part::results ? layout.results() : layout.spikes();
     if (pieces.empty()) {
-        return part == Part::spikes && !fs::exists(file) ? std::nullopt : std::optional(hdf5::File::open(file));
+        const bool may_be_absent = part == Part::spikes || summary.status == Summary::Status::running;
+        return may_be_absent && !fs::exists(file) ? std::nullopt : std::optional(hdf5::File::open(file));
     }
     std::string name = (fs::temp_directory_path() / "lockstep-XXXXXX").string();
     const int descriptor = mkstemp(name.data());
@@ -135,7 +136,7 @@ std::vector<Difference> compare_runs(const Layout& first, const Layout& second) 
             {"status", "", 0, 0, fmt::format("{} and {}", name_of(of_first.status), name_of(of_second.status))});
     }
     for (const Part part : {Part::results, Part::spikes}) {
-        add_arrays(differences, {open_part(first, part), open_part(second, part)});
+        add_arrays(differences, {open_part(first, part, of_first), open_part(second, part, of_second)});
     }
     add_results(differences, of_first, of_second);
     return differences;

@@ -13,7 +13,7 @@ add_executable(unit_tests
     support/main.cpp support/support.cpp conformance_test.cpp
     engine/compute/compute_test.cpp engine/compute/portable_test.cpp
     engine/input/input_test.cpp engine/run/extrapolation_test.cpp engine/run/plan_test.cpp
-    engine/run/reductions_test.cpp
+    engine/run/reductions_test.cpp engine/run/side_by_side_test.cpp
     engine/scenario/formula_test.cpp engine/scenario/keys_test.cpp engine/scenario/units_test.cpp output/pieces_test.cpp)
 target_link_libraries(unit_tests PRIVATE lockstep_modules lockstep_run lockstep_input lockstep_output Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # it builds in half the time

@@ -2,6 +2,7 @@
 #include "engine/compute/failure.hpp"
 #include "engine/run/benchmark.hpp"
 #include "engine/run/levels.hpp"
+#include "engine/run/workers.hpp"
 #include "engine/scenario/yaml.hpp"
 #include "output/comparison.hpp"
 #include "output/run_folder.hpp"
@@ -59,6 +60,21 @@ void check_resume(const Module& module, const Overrides& overrides, const Reques
     interrupt({scratch / "broken"}, module, overrides, before);
     run_into({scratch / "broken"}, plan_of(module.starter, overrides, after), Mode::resume);
     check_agreement({scratch / "whole"}, {scratch / "broken"}, within);
+}
+
+void check_side_by_side(const Module& module, const Request& request) {
+    constexpr int runs = 4;
+    const Scratch scratch;
+    const auto run_seed = [&](std::size_t seed, const std::string& name) {
+        run_into({scratch / name}, plan_of(module.starter, {"seed=" + std::to_string(seed)}, request));
+        return name;
+    };
+    std::size_t seeds = 0;
+    work_side_by_side({[&](std::size_t seed) { return run_seed(seed, std::to_string(seed)); },
+                       [&] { return ++seeds <= runs ? std::optional(seeds) : std::nullopt; },
+                       [](std::size_t, const std::string&) {}},
+                      runs, Workers::threads);
+    check_agreement({scratch / run_seed(runs, "alone")}, {scratch / std::to_string(runs)});
 }
 
 std::string run_failure_of(const std::function<void()>& work) {
@@ -140,6 +156,13 @@ TEST_CASE("A module gives the same bytes after a stop and a resume") {
     check_resume(each_module(), {}, {Backend::cpu, 1}, {Backend::cpu, 2}, 0);
 }
 
+TEST_CASE("A module's effort takes its benchmark from a core to a GPU, but not a moment of its starter") {
+    const Module& module = each_module();
+    const auto gains = [](const Plan& plan) { return gains_from_gpu(plan.problem->effort(plan.settings), 1); };
+    CHECK_FALSE(gains(plan_of(module.starter, {module.name == "relaxation" ? "seed=1" : cut_short(module, 10)})));
+    CHECK(gains(plan_of(module.benchmark.scenario, module.benchmark.cpu_overrides)));
+}
+
 TEST_CASE("A module's starter runs with no warning, and gives back what the module declared") {
     const Module& module = each_module();
     Plan plan = plan_of(module.starter);
@@ -213,6 +236,12 @@ TEST_CASE("On the GPU a module gives the same bytes twice, and after a stop and 
         const Module& module = each_module();
         check_repeats(module, {{Backend::cuda}, {Backend::cuda}});
         check_resume(module, {}, {Backend::cuda}, {Backend::cuda}, 0);
+    }
+}
+
+TEST_CASE("On the GPU a module gives the same bytes beside other runs", "[gpu]") {
+    if (has_gpu()) {
+        check_side_by_side(each_module(), {Backend::cuda, 1});
     }
 }
 

@@ -245,7 +245,7 @@ int Cuda::largest_team(const void* kernel, int threads, std::size_t shared_bytes
     int blocks = 0;
     check_cuda(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, kernel, threads, shared_bytes),
                "asking for a kernel's needs");
-    return blocks * multiprocessors();
+    return blocks * multiprocessors_of_team();
 }
 
 int Cuda::capability() const {
@@ -255,6 +255,10 @@ int Cuda::capability() const {
 
 int Cuda::multiprocessors() const {
     return device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+int Cuda::multiprocessors_of_team() const {
+    return std::max(1, multiprocessors() / machine_share().runs);
 }
 
 std::size_t Cuda::shared_memory_per_block() const {

@@ -127,7 +127,7 @@ public:
                    "launching a kernel");
     }
 
-    /// The most blocks that `launch_team` can start, of so many threads and bytes of shared memory.
+    /// The most blocks for `launch_team`, of so many threads and bytes of shared memory.
     [[nodiscard]] int largest_team(const void* kernel, int threads, std::size_t shared_bytes) const;
 
     /// The kernel called `name` in machine code from `compile_for_gpu`. It lives as long as the back end.
@@ -148,6 +148,10 @@ public:
 
     [[nodiscard]] int capability() const;
     [[nodiscard]] int multiprocessors() const;
+
+    /// Those that a team may fill. A team starts only when all its blocks can, so runs side by side each take a share.
+    [[nodiscard]] int multiprocessors_of_team() const;
+
     [[nodiscard]] std::size_t shared_memory_per_block() const;
 
 private:

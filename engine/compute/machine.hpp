@@ -11,9 +11,10 @@ struct MachineShare {
     int place = 0; ///< among them
     int ranks = 1;
     int cores = 0; ///< 0 for all that it may use
+    int runs = 1;  ///< that it has on its GPU at once
 };
 
-/// That of this process. It is set once, before anything runs.
+/// That of this process. It is set while nothing runs.
 MachineShare& machine_share();
 
 /// The cores that this process may use, by its affinity, its container's quota, its share and OMP_NUM_THREADS.

@@ -1,6 +1,7 @@
 #include "engine/run/workers.hpp"
 
 #include "engine/compute/cpu.hpp"
+#include "engine/compute/machine.hpp"
 #include "engine/run/assistant.hpp"
 #include "engine/run/signals.hpp"
 
@@ -59,6 +60,7 @@ void work_side_by_side(const Errands& errands, int count, Workers kind) {
             assistants.emplace_back(errands.work);
         }
     }
+    machine_share().runs = kind == Workers::threads ? count : 1;
     Queue queue(errands);
     std::vector<std::jthread> threads;
     threads.reserve(count);
@@ -69,6 +71,7 @@ void work_side_by_side(const Errands& errands, int count, Workers kind) {
         });
     }
     threads.clear();
+    machine_share().runs = 1;
     queue.throw_if_failed();
 }
 

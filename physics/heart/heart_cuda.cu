@@ -235,7 +235,8 @@ private:
     template <int Threads>
     void launch() const {
         backend_.launch_team(reinterpret_cast<const void*>(steps<Real, Threads>),
-                             {unsigned(backend_.multiprocessors()), Threads, Member<Threads>::shared_bytes}, launch_);
+                             {unsigned(backend_.multiprocessors_of_team()), Threads, Member<Threads>::shared_bytes},
+                             launch_);
     }
 
     Launch launch_{};

@@ -45,7 +45,8 @@ def test_a_killed_run_resumes_with_or_without_a_checkpoint(lockstep, every):
     assert "another run" in lockstep("resume", "out", status=2)
     process.kill()
     process.wait()
-    assert "fields/eta" in lockstep("compare", "out", "out")
+    compared = lockstep("compare", "out", "out")
+    assert "fields/eta" in compared or every == "1 h"  # its first pieces may not be due yet
     lockstep("resume", "out")
     check_equals_unbroken(lockstep, *LONG)
 

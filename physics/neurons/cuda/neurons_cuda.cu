@@ -100,7 +100,7 @@ private:
     /// One block needs no barrier across the chip, which costs more than a small network's step.
     [[nodiscard]] unsigned blocks_for(const Workload& workload) const {
         const double wanted = std::max(workload.tiles / 4.0, workload.synapses / 20'000);
-        return wanted <= 4 ? 1 : unsigned(std::min(wanted, double(backend_.multiprocessors())));
+        return wanted <= 4 ? 1 : unsigned(std::min(wanted, double(backend_.multiprocessors_of_team())));
     }
 
     Precision precision_;
