@@ -16,7 +16,7 @@ bool gain_from_gpu(const std::vector<RowNeeds>& rows, int cores) {
 
 /// Puts it on the GPU, if there is one. Where that must not be given up, the rows themselves say what is wrong.
 void look_for_gpu(Arrangement& arrangement, const std::vector<RowNeeds>& own, int cores) {
-    const GpuSearch search = find_gpu();
+    const GpuSearch search = find_gpu(arrangement.request);
     Placement& placement = arrangement.placement;
     if (!search.gpu && !arrangement.request.backend && !(search.is_full && arrangement.request.prefers_gpu)) {
         placement.reason = "because " + search.why_none;

@@ -11,6 +11,8 @@ struct Arrangement {
     Placement placement;
     int jobs = 1;
 
+    [[nodiscard]] bool shares_gpu() const { return jobs > 1 && placement.execution.backend == Backend::cuda; }
+
     /// For the terminal.
     [[nodiscard]] std::string line() const;
 };

@@ -45,7 +45,7 @@ double check_rows(Sweep sweep, const Options& options) {
     print_line(fmt::format("{} is valid, in all {} rows of its sweep.", options.path.string(), sweep.rows()));
     const Arrangement arrangement = arrange(checked.needs, checked.needs, options.request, 0);
     print_table({{"back end", arrangement.line()},
-                 {"most memory", memory_text(checked.memory)},
+                 {"most memory", memory_text(checked.most_memory(arrangement.placement.execution.backend))},
                  {"disk in all", bytes(checked.disk)}});
     print_line("The first row has " + sweep.described(0) + ".");
     Reading first = sweep.reading_of(0);
@@ -64,7 +64,9 @@ double check_run(Reading reading, const Options& options) {
 
 } // namespace
 
-int check_command(const Options& options) {
+int check_command(const Options& asked) {
+    Options options = asked;
+    options.request.only_looks = true;
     const Node document = open_document(options.path, options.overrides);
     const std::filesystem::path folder = options.path.parent_path();
     const double needed =

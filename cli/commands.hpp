@@ -49,7 +49,7 @@ struct Options {
 
 int run_command(const Options& options);
 int resume_command(const Options& options);
-int check_command(const Options& options);
+int check_command(const Options& asked);
 int verify_command(const Options& options);
 int compare_command(const Options& options);
 int converge_command(const Options& options);

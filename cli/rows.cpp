@@ -6,6 +6,7 @@
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
 #include "engine/compute/collectives.hpp"
+#include "engine/run/assistant.hpp"
 #include "engine/run/dealer.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/run/workers.hpp"
@@ -80,13 +81,17 @@ class RowRunner {
 public:
     RowRunner(const Sweep& sweep, const SweepLayout& layout, const SweepRecord& record, const Arrangement& arrangement,
               const Options& options)
-        : sweep_(sweep), layout_(layout), record_(record), arrangement_(arrangement), options_(options) {}
+        : sweep_(sweep), layout_(layout), record_(record), arrangement_(arrangement), options_(options) {
+        for (int worker = 0; worker < arrangement.jobs && arrangement.shares_gpu(); ++worker) {
+            scribes_.emplace_back(Scribe::serve);
+        }
+    }
 
-    RowReport attempt(std::size_t row) {
+    RowReport attempt(std::size_t row, int worker) {
         const Stopwatch watch;
         RowReport report;
         try {
-            report.summary = run_row(row, report.warnings);
+            report.summary = run_row(row, worker, report.warnings);
             std::ranges::move(misses_of(report.summary), std::back_inserter(report.warnings));
         } catch (const std::exception& error) {
             report.summary = earlier_summary(layout_.row(row)).value_or(Summary());
@@ -103,7 +108,7 @@ public:
     }
 
 private:
-    Summary run_row(std::size_t row, std::vector<std::string>& warnings) {
+    Summary run_row(std::size_t row, int worker, std::vector<std::string>& warnings) {
         const Layout own = layout_.row(row);
         const std::optional<Summary> earlier = earlier_summary(own);
         const bool has_begun = earlier && fs::exists(own.scenario());
@@ -126,16 +131,23 @@ private:
             of_all.execution.ranks = options_.ranks;
             print_line("Back end: " + placement_line(of_all));
         }
-        const bool is_alone = !options_.ranks.are_many() && arrangement_.jobs == 1;
+        RunFolder folder(own, RunFolder::Mode::resume, description_for(plan, worker));
+        if (!options_.ranks.are_many() && arrangement_.jobs == 1) {
+            return run_watched(plan, folder, options_.quiet);
+        }
+        return run(plan, folder, {{}, [&](const std::string& warning) { warnings.push_back(warning); }});
+    }
+
+    RunFolder::Description description_for(const Plan& plan, int worker) {
+        constexpr double largest_to_send = 100e6; // a scribe's orders are copies
         RunFolder::Description description = description_of(plan);
         if (arrangement_.jobs > 1) {
             description.first_patience = 30; // nobody watches one row among many
         }
-        RunFolder folder(own, RunFolder::Mode::resume, std::move(description));
-        if (is_alone) {
-            return run_watched(plan, folder, options_.quiet);
+        if (!scribes_.empty() && plan.placement.memory.checkpoint < largest_to_send) {
+            description.scribe = Scribe([&own = scribes_[worker]](const std::string& order) { return own.ask(order); });
         }
-        return run(plan, folder, {{}, [&](const std::string& warning) { warnings.push_back(warning); }});
+        return description;
     }
 
     void require_same_inputs(const Reading& reading) const {
@@ -153,6 +165,7 @@ private:
     const SweepRecord& record_;
     const Arrangement& arrangement_;
     const Options& options_;
+    std::deque<Assistant> scribes_; ///< one for each worker, if those are threads
     bool has_started_ = false;
 };
 
@@ -176,11 +189,11 @@ public:
         }
     }
 
-    /// That of the latest row that has begun.
-    [[nodiscard]] std::optional<Backend> backend_so_far() const {
+    /// Whether the latest row that has begun did so there.
+    [[nodiscard]] bool began_on(Backend backend) const {
         const auto begun =
             std::find_if(rows_.rbegin(), rows_.rend(), [](const auto& row) { return row && !row->physics.empty(); });
-        return begun != rows_.rend() ? std::optional((*begun)->execution.backend) : std::nullopt;
+        return begun != rows_.rend() && (*begun)->execution.backend == backend;
     }
 
     [[nodiscard]] const std::deque<std::size_t>& missing() const { return missing_; }
@@ -309,10 +322,9 @@ RowNeeds needs_of_row(const Sweep& sweep, std::size_t row, const SweepRecord& re
 
 /// The rows that are left keep to the back end of those before them.
 Request request_for_rows(const std::optional<Ledger>& ledger, const Options& options) {
-    const std::optional<Backend> so_far = ledger ? ledger->backend_so_far() : std::nullopt;
-    Request request =
-        on_any(options.ranks, so_far == Backend::cpu) ? request_to_resume(options, Backend::cpu) : options.request;
-    request.prefers_gpu = so_far == Backend::cuda || options.ranks.are_many();
+    const bool began_on_cpu = on_any(options.ranks, ledger && ledger->began_on(Backend::cpu));
+    Request request = began_on_cpu ? request_to_resume(options, Backend::cpu) : options.request;
+    request.prefers_gpu = options.ranks.are_many() || ledger->began_on(Backend::cuda);
     return request;
 }
 
@@ -351,12 +363,11 @@ int run_missing_rows(const Sweep& sweep, const SweepLayout& layout, const std::v
     const Arrangement arrangement =
         ranks.are_many() ? Arrangement{request, {}} : arrange_missing(sweep, record, *ledger, needs, request, options);
     RowRunner runner(sweep, layout, record, arrangement, options);
-    const Errands errands{[&](std::size_t row) { return runner.attempt(row).text(); },
+    const Errands errands{[&](std::size_t row, int worker) { return runner.attempt(row, worker).text(); },
                           [&] { return ledger->next_row(); },
                           [&](std::size_t row, const std::string& text) { ledger->enter(row, RowReport::in(text)); }};
     if (arrangement.jobs > 1) {
-        const bool is_on_gpu = arrangement.placement.execution.backend == Backend::cuda;
-        work_side_by_side(errands, arrangement.jobs, is_on_gpu ? Workers::threads : Workers::processes);
+        work_side_by_side(errands, arrangement.jobs, arrangement.shares_gpu() ? Workers::threads : Workers::processes);
     } else {
         deal_out(ranks, errands);
     }

@@ -98,15 +98,23 @@ void announce(const SweepRecord& record, const Options& options) {
 
 } // namespace
 
+Memory CheckedSweep::most_memory(Backend backend) const {
+    Memory most;
+    for (const RowNeeds& row : needs) {
+        const Memory& own = backend == Backend::cpu ? row.on_cpu : row.on_gpu;
+        most = {std::max(most.host, own.host), std::max(most.device, own.device)};
+    }
+    return most;
+}
+
 CheckedSweep check_sweep(Sweep& sweep, const Request& request) {
     constexpr std::size_t most_warnings = 20;
     CheckedSweep checked;
     std::set<std::string> warnings;
-    checked.record = sweep.check(all_modules(), request, [&](std::size_t row, const Plan& plan) {
+    const int threads = hdf5::is_thread_safe() ? threads_for(request) : 1;
+    checked.record = sweep.check(all_modules(), request, threads, [&](std::size_t row, const Plan& plan) {
         checked.disk += disk_needed(plan);
         checked.needs.push_back(needs_of(plan));
-        const Memory& memory = plan.placement.memory;
-        checked.memory = {std::max(checked.memory.host, memory.host), std::max(checked.memory.device, memory.device)};
         for (const std::string& warning : plan.warnings) {
             if (warnings.size() < most_warnings && warnings.insert(warning).second) {
                 print_warning(fmt::format("from row {} ({}): {}", row, sweep.described(row), warning));
@@ -128,7 +136,7 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
     CheckedSweep checked;
     if (options.ranks.is_first()) {
         checked = check_sweep(sweep, options.request);
-        warn_of_crowding(checked.memory, sweep.rows());
+        warn_of_crowding(checked.most_memory(options.request.backend.value_or(Backend::cpu)), sweep.rows());
         options.shard ? require_usable_by_shard(layout, sweep.rows())
                       : require_usable(layout, sweep.rows(), options.force);
     }

@@ -10,8 +10,9 @@ namespace lockstep::cli {
 struct CheckedSweep {
     SweepRecord record;
     double disk = 0; ///< of all rows
-    Memory memory;   ///< of the largest
     std::vector<RowNeeds> needs;
+
+    [[nodiscard]] Memory most_memory(Backend backend) const;
 };
 
 /// Checks every row, and prints each of their warnings once.

@@ -63,20 +63,12 @@ private:
 
 } // namespace
 
-void draft_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
-    const auto write = [&](const std::filesystem::path& partial) {
-        auto stored = hdf5::File::create(partial, seal_bytes);
-        Hdf5Archive archive(stored, file, false);
-        state(archive);
-        stored.close();
-        seal(partial);
-    };
-    write_draft(file, write);
-}
-
-void save_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
-    draft_checkpoint(file, state);
-    adopt_draft(file);
+void write_checkpoint(const std::filesystem::path& file, const StateFunction& state) {
+    auto stored = hdf5::File::create(file, seal_bytes);
+    Hdf5Archive archive(stored, file, false);
+    state(archive);
+    stored.close();
+    seal(file);
 }
 
 void restore_checkpoint(const std::filesystem::path& file, const StateFunction& state) {

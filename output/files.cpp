@@ -81,19 +81,6 @@ void put_in_place(const fs::path& partial, const fs::path& file) {
     }
 }
 
-void write_by_way_of(const fs::path& partial, const fs::path& file, const std::function<void(const fs::path&)>& write,
-                     IfThere if_there) {
-    remove_on_failure(partial, [&] {
-        write(partial);
-        // A link is never made over a file. Where the file system has no links, a rename has to do.
-        if (if_there == IfThere::keep && (link(partial.c_str(), file.c_str()) == 0 || fs::exists(file))) {
-            fs::remove(partial);
-        } else {
-            put_in_place(partial, file);
-        }
-    });
-}
-
 auto text_writer(const fs::path& file, const std::string& text) {
     return [&](const fs::path& partial) {
         std::ofstream stream(partial, std::ios::binary);
@@ -108,26 +95,24 @@ auto text_writer(const fs::path& file, const std::string& text) {
 } // namespace
 
 void write_then_rename(const fs::path& file, const std::function<void(const fs::path&)>& write, Durable durable) {
-    if (durable == Durable::no) {
-        return write_by_way_of(draft_of(file), file, write, IfThere::replace);
-    }
-    write_draft(file, write);
+    const auto write_durably = [&](const fs::path& draft) {
+        const Lookout writing_behind(std::chrono::milliseconds(50), [&] { start_writing_back(draft); });
+        write(draft);
+        make_durable(draft);
+    };
+    durable == Durable::yes ? write_draft(file, write_durably) : write_draft(file, write);
     adopt_draft(file);
+    if (durable == Durable::yes) {
+        make_durable(fs::absolute(file).parent_path());
+    }
 }
 
 void write_draft(const fs::path& file, const std::function<void(const fs::path&)>& write) {
-    const fs::path draft = draft_of(file);
-    const Lookout writing_behind(std::chrono::milliseconds(50), [&] { start_writing_back(draft); });
-    remove_on_failure(draft, [&] { write(draft); });
+    remove_on_failure(draft_of(file), [&] { write(draft_of(file)); });
 }
 
 void adopt_draft(const fs::path& file) {
-    const fs::path draft = draft_of(file);
-    remove_on_failure(draft, [&] {
-        make_durable(draft);
-        put_in_place(draft, file);
-    });
-    make_durable(fs::absolute(file).parent_path());
+    remove_on_failure(draft_of(file), [&] { put_in_place(draft_of(file), file); });
 }
 
 void write_text(const fs::path& file, const std::string& text) {
@@ -136,7 +121,15 @@ void write_text(const fs::path& file, const std::string& text) {
 
 void write_shared_text(const fs::path& file, const std::string& text, IfThere if_there) {
     const fs::path partial = fs::path(file) += fmt::format(".{:08x}{}", std::random_device()(), partial_suffix);
-    write_by_way_of(partial, file, text_writer(file, text), if_there);
+    remove_on_failure(partial, [&] {
+        text_writer(file, text)(partial);
+        // A link is never made over a file. Where the file system has no links, a rename has to do.
+        if (if_there == IfThere::keep && (link(partial.c_str(), file.c_str()) == 0 || fs::exists(file))) {
+            fs::remove(partial);
+        } else {
+            put_in_place(partial, file);
+        }
+    });
 }
 
 void remove_shared_parts(const fs::path& file) {

@@ -21,7 +21,7 @@ enum class IfThere : bool { replace, keep };
 void write_then_rename(const std::filesystem::path& file,
                        const std::function<void(const std::filesystem::path&)>& write, Durable durable = Durable::no);
 
-/// The two halves of a durable `write_then_rename`, for a file that must not appear before another.
+/// The two halves of `write_then_rename`, for a file that must not appear before another.
 void write_draft(const std::filesystem::path& file, const std::function<void(const std::filesystem::path&)>& write);
 void adopt_draft(const std::filesystem::path& file);
 

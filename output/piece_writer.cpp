@@ -8,17 +8,20 @@ namespace fs = std::filesystem;
 
 void PieceWriter::add(Piece piece) {
     constexpr std::size_t most_held = 64 << 20;
-    held_bytes_ += bytes_in(piece);
-    held_.push_back(std::move(piece));
-    if (held_bytes_ > most_held) {
+    const std::size_t bytes = bytes_in(piece);
+    // A large frame waits too, with the trifles after it, in case the run ends there.
+    const bool is_trifle = bytes < most_held / 64 && held_.size() < 64;
+    if (held_bytes_ + bytes > most_held && !is_trifle) {
         write_held();
     }
+    held_bytes_ += bytes;
+    held_.push_back(std::move(piece));
 }
 
 void PieceWriter::write_held() {
     made(layout_.pieces_folder());
-    for (const Piece& piece : held_) {
-        write_piece(layout_.piece(count_++), piece);
+    for (Piece& piece : held_) {
+        scribe_.write_piece(layout_.piece(count_++), piece);
     }
     held_.clear();
     held_bytes_ = 0;
@@ -36,13 +39,14 @@ void PieceWriter::secure() {
 }
 
 void PieceWriter::join(bool has_spikes) {
-    const std::vector<fs::path> stored = layout_.pieces();
+    const auto join_into = [&](Part part, const fs::path& file) {
+        const auto write = [&](const fs::path& draft) { scribe_.assemble(part, file, layout_.pieces(), held_, draft); };
+        write_then_rename(file, write, Durable::yes);
+    };
     if (has_spikes) {
-        const auto write = [&](const fs::path& draft) { assemble_spikes(layout_.spikes(), stored, held_, draft); };
-        write_then_rename(layout_.spikes(), write, Durable::yes);
+        join_into(Part::spikes, layout_.spikes());
     }
-    const auto write = [&](const fs::path& draft) { assemble(layout_.results(), stored, held_, draft); };
-    write_then_rename(layout_.results(), write, Durable::yes);
+    join_into(Part::results, layout_.results());
 }
 
 std::size_t bytes_in(const Values& values) {

@@ -1,14 +1,14 @@
 #pragma once
 
 #include "output/layout.hpp"
-#include "output/pieces.hpp"
+#include "output/scribe.hpp"
 
 namespace lockstep {
 
 /// The pieces of a run. Small ones are held back until they are due, so that a short run writes none.
 class PieceWriter {
 public:
-    explicit PieceWriter(Layout layout) : layout_(std::move(layout)) {}
+    PieceWriter(Layout layout, Scribe scribe) : layout_(std::move(layout)), scribe_(std::move(scribe)) {}
 
     void add(Piece piece);
     void write_held();
@@ -24,6 +24,7 @@ public:
 
 private:
     Layout layout_;
+    Scribe scribe_;
     std::vector<Piece> held_;
     std::size_t held_bytes_ = 0;
     std::int64_t count_ = 0;

@@ -28,6 +28,11 @@ struct Slice {
 
     /// The widest piece sets the width of the whole, or the length of an axis. NaN or -1 fills the others up.
     bool is_padded = false;
+
+    template <class Parcel>
+    void pass(Parcel& parcel) {
+        parcel(name, unit, axes, extents, values, first_row, belongs_to_end, is_sparse, is_padded);
+    }
 };
 
 using Piece = std::vector<Slice>;

@@ -181,6 +181,7 @@ void RunFolder::list_frames(const std::vector<double>& times) const {
 }
 
 void RunFolder::frame(Frame frame) {
+    flush_if_due();
     const std::size_t index = frame_times_.size();
     frame_times_.push_back(frame.time);
     std::size_t bytes = frame.mesh ? frame.mesh->positions.size() * sizeof(double) : 0;
@@ -196,7 +197,6 @@ void RunFolder::frame(Frame frame) {
         pieces_.add(frame_slices(std::move(held), std::int64_t(index), index == 0, description_.outputs,
                                  description_.time_unit));
     });
-    flush_if_due();
 }
 
 void RunFolder::samples(std::size_t group, const std::vector<double>& rows) {
@@ -230,7 +230,7 @@ void RunFolder::shape(const std::string& name, Mesh mesh) {
         fail_undeclared(name);
     }
     const std::size_t bytes = mesh.positions.size() * sizeof(double);
-    writer_.submit(bytes, [this, name, held = std::move(mesh)] { export_shape(layout_.folder, name, held); });
+    exporter_.submit(bytes, [this, name, held = std::move(mesh)] { export_shape(layout_.folder, name, held); });
 }
 
 void RunFolder::chart(Chart chart) {
@@ -293,21 +293,28 @@ void RunFolder::secure() {
     pieces_.secure();
 }
 
+void RunFolder::write_state(const fs::path& file, const StateFunction& state) {
+    description_.scribe.write_checkpoint(file, with_own_state(state));
+}
+
 void RunFolder::checkpoint(const StateFunction& state, const Summary& summary) {
     flush();
     writer_.wait();
-    save_checkpoint(layout_.checkpoint(), with_own_state(state));
+    exporter_.wait();
+    const auto write = [&](const fs::path& draft) { write_state(draft, state); };
+    write_then_rename(layout_.checkpoint(), write, Durable::yes);
     summarise(summary);
 }
 
-/// What a checkpoint covers must be in a file before it is. If no piece is yet, results.h5 will be that file.
+/// A run that was too short for any other checkpoint has little to lose. So this one waits for results.h5 in the place
+/// of pieces, and the run does not wait for the disk to take it.
 void RunFolder::last_checkpoint(const StateFunction& state, const Summary& summary) {
-    hand_over();
-    writer_.wait();
-    if (pieces_.count() > 0) {
+    if (fs::exists(layout_.checkpoint())) {
         return checkpoint(state, summary);
     }
-    draft_checkpoint(layout_.checkpoint(), with_own_state(state));
+    hand_over();
+    writer_.wait();
+    write_draft(layout_.checkpoint(), [&](const fs::path& draft) { write_state(draft, state); });
     has_drafted_checkpoint_ = true;
 }
 
@@ -315,11 +322,12 @@ void RunFolder::close() {
     hand_over();
     writer_.wait();
     pieces_.join(!spike_counts_.empty());
+    exporter_.wait();
+    layout_.trim(frame_times_.size(), 0);
+    remove_if_empty(layout_.pieces_folder());
     if (std::exchange(has_drafted_checkpoint_, false)) {
         adopt_draft(layout_.checkpoint());
     }
-    layout_.trim(frame_times_.size(), 0);
-    remove_if_empty(layout_.pieces_folder());
 }
 
 void RunFolder::summarise(const Summary& summary) {

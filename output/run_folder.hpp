@@ -27,6 +27,7 @@ public:
         std::string time_unit;
         std::string view_script{}; ///< written if there are fields
         double first_patience = 1; ///< the seconds before the first pieces are written
+        Scribe scribe{};
     };
 
     /// Throws an InputError if a new run may not go there. The constructor asks this too.
@@ -52,6 +53,7 @@ public:
 
 private:
     StateFunction with_own_state(const StateFunction& state);
+    void write_state(const std::filesystem::path& file, const StateFunction& state);
     void require_recorded(const std::vector<std::filesystem::path>& pieces) const;
 
     /// So that a later run knows them from the user's own files.
@@ -81,7 +83,7 @@ private:
     FolderLock lock_;
 
     // What has been handed to the writing thread. The checkpoint holds these.
-    PieceWriter pieces_{layout_}; ///< that thread's while it has work
+    PieceWriter pieces_{layout_, description_.scribe}; ///< that thread's while it has work
     std::vector<double> frame_times_;
     std::vector<std::int64_t> sample_counts_;
     std::vector<std::int64_t> spike_counts_;
@@ -93,7 +95,10 @@ private:
     bool has_drafted_checkpoint_ = false;
     int flushes_ = 0;
     std::chrono::steady_clock::time_point flushed_at_;
-    Background writer_; ///< last, so that its thread ends before what it uses
+
+    // Last, so that their threads end before what they use.
+    Background writer_;
+    Background exporter_; ///< of shapes, whose text takes as long as all the rest
 };
 
 } // namespace lockstep

@@ -70,7 +70,7 @@ void check_side_by_side(const Module& module, const Request& request) {
         return name;
     };
     std::size_t seeds = 0;
-    work_side_by_side({[&](std::size_t seed) { return run_seed(seed, std::to_string(seed)); },
+    work_side_by_side({[&](std::size_t seed, int) { return run_seed(seed, std::to_string(seed)); },
                        [&] { return ++seeds <= runs ? std::optional(seeds) : std::nullopt; },
                        [](std::size_t, const std::string&) {}},
                       runs, Workers::threads);
@@ -156,11 +156,31 @@ TEST_CASE("A module gives the same bytes after a stop and a resume") {
     check_resume(each_module(), {}, {Backend::cpu, 1}, {Backend::cpu, 2}, 0);
 }
 
+TEST_CASE("A module's files are the same when they go by way of a scribe's orders, and its checkpoint serves") {
+    const Module& module = each_module();
+    const Scratch scratch;
+    const Plan plan = plan_of(module.starter, {cut_short(module, 20)});
+    run_into({scratch / "here"}, plan);
+    int orders = 0;
+    const Scribe scribe([&](const std::string& order) { return ++orders, Scribe::serve(order); });
+    {
+        RunFolder folder({scratch / "there"}, Mode::create,
+                         {plan.scenario, plan.outputs, plan.problem->timekeeping().unit, "", 0, scribe});
+        run(plan, folder);
+    }
+    CHECK(orders >= 2);
+    check_agreement({scratch / "here"}, {scratch / "there"});
+    run_into({scratch / "there"}, plan_of(module.starter, {cut_short(module, 20)}), Mode::resume);
+    check_agreement({scratch / "here"}, {scratch / "there"});
+}
+
 TEST_CASE("A module's effort takes its benchmark from a core to a GPU, but not a moment of its starter") {
     const Module& module = each_module();
     const auto gains = [](const Plan& plan) { return gains_from_gpu(plan.problem->effort(plan.settings), 1); };
     CHECK_FALSE(gains(plan_of(module.starter, {module.name == "relaxation" ? "seed=1" : cut_short(module, 10)})));
-    CHECK(gains(plan_of(module.benchmark.scenario, module.benchmark.cpu_overrides)));
+    Overrides of_benchmark = module.benchmark.overrides;
+    std::ranges::copy(module.benchmark.cpu_overrides, std::back_inserter(of_benchmark));
+    CHECK(gains(plan_of(module.benchmark.scenario, of_benchmark)));
 }
 
 TEST_CASE("A module's starter runs with no warning, and gives back what the module declared") {

@@ -37,6 +37,9 @@ class Cpu {
 public:
     explicit Cpu(int threads) : threads_(threads) {}
 
+    /// For one pass of light work over so many items: a few are not worth waking the threads.
+    static Cpu for_pass(std::size_t items, int threads) { return Cpu(items > 1 << 15 ? threads : 1); }
+
     [[nodiscard]] int threads() const { return threads_; }
 
     /// An array of zeros that lives as long as the back end, or until it is released.

@@ -2,7 +2,6 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/machine.hpp"
 
-#include <dlfcn.h>
 #include <string>
 
 namespace lockstep {
@@ -44,11 +43,6 @@ void check_cuda(cudaError_t status, const char* doing) {
         const char* cure = status == cudaErrorMemoryAllocation ? "; free some, or use --backend cpu" : "";
         throw RunFailure(std::string("the GPU failed while ") + doing + ": " + cudaGetErrorString(status) + cure);
     }
-}
-
-bool has_gpu_driver() {
-    static const bool is_there = dlopen("libcuda.so.1", RTLD_LAZY) != nullptr;
-    return is_there;
 }
 
 GpuSearch find_gpu() {

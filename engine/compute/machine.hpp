@@ -42,6 +42,9 @@ struct GpuSearch {
 /// Whether `find_gpu` might find one. This is quick, where that takes a third of a second the first time.
 bool has_gpu_driver();
 
+/// What `find_gpu` would find, in a tenth of its time, where that is plain: one whole GPU that this build is for.
+std::optional<Gpu> glance_at_gpu();
+
 /// The process's GPU, if this build can run on it. The ranks of a machine take the visible ones in turn.
 GpuSearch find_gpu();
 

@@ -9,6 +9,10 @@ bool has_gpu_driver() {
     return false;
 }
 
+std::optional<Gpu> glance_at_gpu() {
+    return std::nullopt;
+}
+
 GpuSearch find_gpu() {
     return {std::nullopt, "this build has no CUDA (nvcc was not found, or LOCKSTEP_CUDA is off)"};
 }

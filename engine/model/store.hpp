@@ -95,7 +95,7 @@ public:
 
     virtual void checkpoint(const StateFunction& state, const Summary& summary) = 0;
 
-    /// One that `close` follows. A store may keep it back until then, if little would be lost with it.
+    /// That of a run which is done. A store may keep it back until `close`, if little would be lost with it.
     virtual void last_checkpoint(const StateFunction& state, const Summary& summary) { checkpoint(state, summary); }
 
     /// Brings what was recorded into its final form.

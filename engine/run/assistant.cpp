@@ -1,11 +1,13 @@
 #include "engine/run/assistant.hpp"
 
+#include "engine/compute/cpu.hpp"
 #include "engine/compute/failure.hpp"
 #include "engine/run/signals.hpp"
 
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <optional>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -16,7 +18,7 @@
 namespace lockstep {
 namespace {
 
-/// What comes before a report.
+/// What comes before a text.
 struct Heading {
     std::size_t length;
     std::size_t signal;
@@ -36,22 +38,30 @@ bool pass_all(int socket, Byte* bytes, std::size_t count, Call call) {
     return true;
 }
 
-bool send_all(int socket, const void* bytes, std::size_t count) {
-    return pass_all(socket, static_cast<const char*>(bytes), count, send);
+bool send_text(int socket, const std::string& text) {
+    const Heading heading{text.size(), std::size_t(stop_signal())};
+    return pass_all(socket, reinterpret_cast<const char*>(&heading), sizeof(heading), send) &&
+           pass_all(socket, text.data(), text.size(), send);
 }
 
-bool receive_all(int socket, void* bytes, std::size_t count) {
-    return pass_all(socket, static_cast<char*>(bytes), count, recv);
+std::optional<std::string> receive_text(int socket) {
+    Heading heading{};
+    if (!pass_all(socket, reinterpret_cast<char*>(&heading), sizeof(heading), recv)) {
+        return std::nullopt;
+    }
+    note_signal(int(heading.signal));
+    std::string text(heading.length, 0);
+    return pass_all(socket, text.data(), text.size(), recv) ? std::optional(std::move(text)) : std::nullopt;
 }
 
 /// It never returns to the caller's frames, whose clearing up is the parent's.
-[[noreturn]] void serve(int socket, pid_t parent, const std::function<std::string(std::size_t)>& work) noexcept {
+[[noreturn]] void serve(int socket, pid_t parent,
+                        const std::function<std::string(const std::string&)>& answer) noexcept {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    for (std::size_t job = 0; getppid() == parent && receive_all(socket, &job, sizeof(job));) {
-        const std::string report = work(job);
-        const Heading heading{report.size(), std::size_t(stop_signal())};
-        send_all(socket, &heading, sizeof(heading));
-        send_all(socket, report.data(), report.size());
+    if (getppid() == parent) {
+        while (const std::optional<std::string> question = receive_text(socket)) {
+            send_text(socket, answer(*question));
+        }
     }
     _exit(0);
 }
@@ -62,15 +72,16 @@ bool receive_all(int socket, void* bytes, std::size_t count) {
 
 } // namespace
 
-Assistant::Assistant(const std::function<std::string(std::size_t)>& work) {
+Assistant::Assistant(const std::function<std::string(const std::string&)>& answer) {
     std::array<int, 2> ends{};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
         fail_to_start();
     }
+    Cpu::dismiss_threads();
     const pid_t parent = getpid();
     process_ = fork();
     if (process_ == 0) {
-        serve(ends[1], parent, work);
+        serve(ends[1], parent, answer);
     }
     socket_ = ends[0];
     close(ends[1]);
@@ -88,31 +99,28 @@ Assistant::~Assistant() {
     }
 }
 
-std::string Assistant::ask(std::size_t job) {
+std::string Assistant::ask(const std::string& question) {
     constexpr int milliseconds_between_looks = 20;
-    if (!send_all(socket_, &job, sizeof(job))) {
+    if (!send_text(socket_, question)) {
         fail();
     }
-    for (pollfd answer{socket_, POLLIN, 0}; poll(&answer, 1, milliseconds_between_looks) <= 0;) {
+    for (pollfd ready{socket_, POLLIN, 0}; poll(&ready, 1, milliseconds_between_looks) <= 0;) {
         if (stop_signal() != 0) {
             kill(process_, stop_signal());
         }
     }
-    Heading heading{};
-    if (!receive_all(socket_, &heading, sizeof(heading))) {
+    std::optional<std::string> answer = receive_text(socket_);
+    if (!answer) {
         fail();
     }
-    std::string report(heading.length, 0);
-    if (!receive_all(socket_, report.data(), report.size())) {
-        fail();
-    }
-    note_signal(int(heading.signal));
-    return report;
+    return std::move(*answer);
 }
 
 void Assistant::fail() {
     int status = 0;
-    waitpid(std::exchange(process_, 0), &status, 0);
+    if (process_ > 0) {
+        waitpid(std::exchange(process_, 0), &status, 0);
+    }
     const std::string how = WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "ended";
     throw RunFailure("the process of a row is gone (" + how + "); if memory ran out, resume with fewer --jobs");
 }

@@ -6,17 +6,17 @@
 
 namespace lockstep {
 
-/// A copy of this process that does one job at a time. It ends with this one, even if this one is killed.
+/// A copy of this process that answers one question at a time. It ends with this one, even if this one is killed.
 class Assistant {
 public:
     /// No other thread may be running, and this one must outlive it.
-    explicit Assistant(const std::function<std::string(std::size_t job)>& work);
+    explicit Assistant(const std::function<std::string(const std::string&)>& answer);
     ~Assistant();
     Assistant(const Assistant&) = delete;
     Assistant& operator=(const Assistant&) = delete;
 
-    /// Waits for its report. A stop signal of either process reaches the other. Throws a RunFailure if it has died.
-    std::string ask(std::size_t job);
+    /// Waits for its answer. A stop signal of either process reaches the other. Throws a RunFailure if it has died.
+    std::string ask(const std::string& question);
 
 private:
     [[noreturn]] void fail();

@@ -40,7 +40,7 @@ private:
             serve();
             lookout.emplace(std::chrono::milliseconds(2), [this] { serve(); });
         }
-        return errands_.work(own);
+        return errands_.work(own, 0);
     }
 
     void serve_while(const int& ranks_left) {
@@ -131,7 +131,7 @@ public:
                 tell_of_signal();
                 read_orders();
             });
-            outcome = errands_.work(*given);
+            outcome = errands_.work(*given, 0);
         }
         transport_.send(0, std::string(1, farewell));
     }

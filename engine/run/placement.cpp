@@ -43,6 +43,11 @@ int threads_for(const Request& request) {
     return request.threads > 0 ? request.threads : usable_cores();
 }
 
+GpuSearch find_gpu(const Request& request) {
+    const std::optional<Gpu> seen = request.only_looks ? glance_at_gpu() : std::nullopt;
+    return seen ? GpuSearch{seen, ""} : find_gpu();
+}
+
 bool is_weighed(const Request& request) {
     return !request.backend && !request.prefers_gpu && !request.waits_for_gpu && !request.ranks.are_many() &&
            has_gpu_driver();
@@ -60,7 +65,7 @@ Placement place_on_cpu(const Problem& problem, const RunSettings& settings, cons
 }
 
 void try_gpu(Placement& placement, const Problem& problem, const RunSettings& settings, const Request& request) {
-    const GpuSearch search = find_gpu();
+    const GpuSearch search = find_gpu(request);
     const Memory on_gpu = problem.memory(Backend::cuda, settings);
     const std::string why_not = obstacle(search, on_gpu, request.ranks);
     if (why_not.empty()) {
@@ -83,7 +88,7 @@ Placement place(const Problem& problem, const RunSettings& settings, const Reque
     if (request.backend != Backend::cpu) {
         try_gpu(placement, problem, settings, request);
     }
-    const double available = available_memory(); // before any rank goes on to allocate
+    const double available = std::min(available_memory(), request.most_memory); // before any rank goes on to allocate
     if (const double needed = shared_need(ranks, ranks.node, placement.memory.host); needed > available) {
         throw RunFailure(shortage("memory", needed, available) + "; make the model smaller" +
                          (ranks.are_many() ? ", or spread the ranks over more nodes" : ""));

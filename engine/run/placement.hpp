@@ -1,18 +1,21 @@
 #pragma once
 
+#include "engine/compute/machine.hpp"
 #include "engine/model/problem.hpp"
 
 namespace lockstep {
 
 /// Where and how the user wants a run to be.
 struct Request {
-    std::optional<Backend> backend; ///< none for the GPU if it can be used and would gain, else the CPU
-    int threads = 0;                ///< 0 for all usable cores
-    bool arrays = true;             ///< false to make no fields and no tables, whatever the scenario says
-    Ranks ranks{};                  ///< that share the one run
-    bool waits_for_gpu = false;     ///< a GPU that is too full is a failure, and no reason to take the CPU
-    int refinement = 1;             ///< as in `RunSettings`
-    bool prefers_gpu = false;       ///< with no back end given, even where it would gain nothing
+    std::optional<Backend> backend;       ///< none for the GPU if it can be used and would gain, else the CPU
+    int threads = 0;                      ///< 0 for all usable cores
+    bool arrays = true;                   ///< false to make no fields and no tables, whatever the scenario says
+    Ranks ranks{};                        ///< that share the one run
+    bool waits_for_gpu = false;           ///< a GPU that is too full is a failure, and no reason to take the CPU
+    int refinement = 1;                   ///< as in `RunSettings`
+    bool prefers_gpu = false;             ///< with no back end given, even where it would gain nothing
+    double most_memory = maths::infinity; ///< on the host, if that is less than is free
+    bool only_looks = false;              ///< nothing will run, so a GPU need not be started
 };
 
 /// What it takes to start a GPU and to let go of it, in seconds.
@@ -34,6 +37,8 @@ struct Placement {
 /// Throws a RunFailure, with the size needed, if the run fits nowhere that it may be. Ranks call this
 /// together, and all get the same back end.
 Placement place(const Problem& problem, const RunSettings& settings, const Request& request);
+
+GpuSearch find_gpu(const Request& request);
 
 /// Whether the choice of a back end is open, and rests on the problem's effort.
 bool is_weighed(const Request& request);

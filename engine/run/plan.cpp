@@ -13,6 +13,7 @@
 
 #include <fmt/core.h>
 #include <sstream>
+#include <thread>
 
 namespace lockstep {
 namespace {
@@ -123,14 +124,20 @@ void name_items(Plan& plan) {
 
 /// To start a GPU takes longer than a small run, so it is left alone while the CPU may yet be the better.
 bool may_suit_cpu(const Plan& plan, const Reading& reading, const Request& request) {
-    constexpr double largest_for_cpu = 1e9; // bytes; one step of that is worth a GPU's start
     const Problem& problem = *plan.problem;
     if (!is_weighed(request) ||
-        problem.memory(Backend::cpu, plan.settings).host > std::min(largest_for_cpu, available_memory())) {
+        problem.memory(Backend::cpu, plan.settings).host > std::min(available_memory(), request.most_memory)) {
         return false;
     }
     return !problem.prepares_on_backend() || reading.has_errors() ||
            !gains_from_gpu(problem.effort(plan.settings), threads_for(request));
+}
+
+/// A problem of some size will want it, so it starts while that is prepared.
+std::jthread start_gpu_early(const Plan& plan, const Request& request) {
+    constexpr double likely_for_gpu = 100e6;
+    const bool is_likely = !request.only_looks && plan.placement.memory.host > likely_for_gpu;
+    return is_likely ? std::jthread([] { find_gpu(); }) : std::jthread();
 }
 
 void place_and_prepare(Plan& plan, Reading& reading, const Request& request) {
@@ -145,6 +152,7 @@ void place_and_prepare(Plan& plan, Reading& reading, const Request& request) {
     }
     settings.backend = plan.placement.execution.backend;
     settings.threads = plan.placement.execution.threads;
+    const std::jthread starting_gpu = is_open ? start_gpu_early(plan, request) : std::jthread();
     problem.prepare(settings, reading);
     reading.throw_if_errors();
     if (is_open && !problem.prepares_on_backend() && gains_from_gpu(problem.effort(settings), settings.threads)) {

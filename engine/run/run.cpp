@@ -42,8 +42,8 @@ public:
     Summary to_the_end() {
         try {
             step_until_done_or_stopped();
-            transfer_state(Transfer::last_checkpoint);
             const bool done = simulation_->progress().done;
+            transfer_state(done ? Transfer::last_checkpoint : Transfer::checkpoint);
             if (done) {
                 simulation_->finish(sink_);
             }

@@ -1,6 +1,7 @@
 #include "engine/run/sweep.hpp"
 
 #include "engine/compute/failure.hpp"
+#include "engine/run/row_reader.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/values.hpp"
 #include "engine/scenario/yaml.hpp"
@@ -132,7 +133,7 @@ Reading Sweep::reading_of(std::size_t row) const {
     return {std::move(document), folder_};
 }
 
-SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& request,
+SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& request, int threads,
                          const std::function<void(std::size_t, const Plan&)>& visit) {
     write_out_removals(modules, request);
     SweepRecord record;
@@ -140,15 +141,16 @@ SweepRecord Sweep::check(const std::vector<Module>& modules, const Request& requ
         record.keys.push_back({{key.path, units::any}, key.values.size(), {}});
     }
     RowErrors errors;
+    RowReader reader([unpinned = *this](std::size_t row) { return unpinned.reading_of(row); }, rows(), modules, request,
+                     threads);
     for (std::size_t row = 0; row < rows() && !errors.are_many(); ++row) {
         const std::string name = fmt::format("row {} ({})", row, described(row));
-        Reading reading = reading_of(row);
         try {
-            const Plan plan = read_plan(reading, modules, request);
+            const auto [reading, plan] = reader.next();
             record.title = row == 0 ? plan.title : record.title;
             record.physics = plan.module->name;
-            note_row(row, reading.document(), record);
-            for (const auto& [file, hash] : reading.hashes()) {
+            note_row(row, reading->document(), record);
+            for (const auto& [file, hash] : reading->hashes()) {
                 record.inputs[file.string()] = hash;
             }
             visit(row, plan);

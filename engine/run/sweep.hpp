@@ -23,8 +23,9 @@ public:
     [[nodiscard]] std::string described(std::size_t row) const { return combinations_.described(row); }
     [[nodiscard]] Reading reading_of(std::size_t row) const;
 
-    /// Reads and checks each row, and hands its plan to `visit`. Throws one InputError for all that is wrong.
-    SweepRecord check(const std::vector<Module>& modules, const Request& request,
+    /// Reads and checks each row, on up to `threads` at once, and hands its plan to `visit`. Throws one InputError for
+    /// all that is wrong.
+    SweepRecord check(const std::vector<Module>& modules, const Request& request, int threads,
                       const std::function<void(std::size_t row, const Plan&)>& visit);
 
     /// As YAML. After `check` its inputs are named by whole path, and by hash unless the path itself is swept.

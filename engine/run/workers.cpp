@@ -1,6 +1,5 @@
 #include "engine/run/workers.hpp"
 
-#include "engine/compute/cpu.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/run/assistant.hpp"
 #include "engine/run/signals.hpp"
@@ -55,9 +54,8 @@ private:
 void work_side_by_side(const Errands& errands, int count, Workers kind) {
     std::deque<Assistant> assistants;
     if (kind == Workers::processes) {
-        Cpu::dismiss_threads();
         for (int worker = 0; worker < count; ++worker) {
-            assistants.emplace_back(errands.work);
+            assistants.emplace_back([&](const std::string& job) { return errands.work(std::stoul(job), 0); });
         }
     }
     machine_share().runs = kind == Workers::threads ? count : 1;
@@ -66,8 +64,9 @@ void work_side_by_side(const Errands& errands, int count, Workers kind) {
     threads.reserve(count);
     for (int worker = 0; worker < count; ++worker) {
         threads.emplace_back([&, worker] {
-            queue.work_through(
-                [&](std::size_t job) { return assistants.empty() ? errands.work(job) : assistants[worker].ask(job); });
+            queue.work_through([&](std::size_t job) {
+                return assistants.empty() ? errands.work(job, worker) : assistants[worker].ask(std::to_string(job));
+            });
         });
     }
     threads.clear();

@@ -1,5 +1,6 @@
 #include "physics/granular/filling.hpp"
 
+#include "engine/compute/cpu.hpp"
 #include "engine/compute/failure.hpp"
 #include "physics/granular/lists.hpp"
 
@@ -81,8 +82,7 @@ private:
 /// With the grains that reach into a box.
 std::vector<Place> crowd_of(const Space& space, const std::vector<Sphere>& spheres, const Box& box,
                             const std::vector<Place>& others) {
-    std::vector<Place> places;
-    places.reserve(spheres.size());
+    auto places = with_room_for<Place>(spheres.size());
     double largest = 0;
     for (const Sphere& sphere : spheres) {
         places.push_back({sphere.centre, sphere.radius});
@@ -156,20 +156,21 @@ Filling fill(const Setup& setup, const Execution& execution, const Group& group,
              const Surroundings& surroundings) {
     const Region region = group.settings->region.region();
     const Placement placement{region, opened(setup.space, region), group.draws.key(), first};
-    std::vector<Sphere> spheres;
-    spheres.reserve(end - first);
-    double volume = 0;
-    for (int number = first; number < end; ++number) {
-        const double radius = group.radius(number);
-        spheres.push_back({placement.centre(number - first, radius, 0), radius,
-                           group.settings->velocity.value_or(Point()), group.settings->spin.value_or(Point())});
-        volume += ball_volume(radius);
-    }
+    std::vector<Sphere> spheres = filled_with<Sphere>(end - first);
+    Cpu::for_pass(spheres.size(), execution.threads).for_each_job(end - first, [&](std::int64_t index) {
+        const double radius = group.radius(first + int(index));
+        spheres[index] = {placement.centre(int(index), radius, 0), radius, group.settings->velocity.value_or(Point()),
+                          group.settings->spin.value_or(Point())};
+    });
     std::vector<Place> places = crowd_of(setup.space, spheres, region.box, surroundings.grains);
     const std::size_t others = places.size() - spheres.size();
     Crowd crowd(setup, execution, std::move(places), end - first, surroundings);
     for (int round = 0; crowd.spread(placement) > 0; ++round) {
         if (round == most_rounds) {
+            double volume = 0;
+            for (const Sphere& sphere : spheres) {
+                volume += ball_volume(sphere.radius);
+            }
             throw RunFailure(fmt::format(
                 "{}: its {} new grains are not all apart after {} rounds of pushing. A solid fraction of {:.3g} was "
                 "asked{}; up to about 0.5 of the space that walls leave free can be reached, so make the region "

@@ -72,7 +72,7 @@ std::vector<GrainState> restored_grains(Archive& archive, int next_id, std::size
 template <class Real>
 void Solver::save_grains(Archive& archive) const {
     const GrainsById<Real> grains(*stepper_, scene_, next_id_);
-    const Cpu cpu(grains.size() > 1 << 15 ? setup_.run.threads : 1);
+    const Cpu cpu = Cpu::for_pass(grains.size(), setup_.run.threads);
     const auto save_each = [&]<class Number>(Number, const char* name, const auto& value) {
         save_by_grain<Number>(archive, name, cpu, grains.size(), std::identity(),
                               [&](std::size_t rank, int /*place*/) { return value(rank); });

@@ -6,21 +6,17 @@ namespace lockstep::relaxation {
 namespace {
 
 template <class T>
-std::vector<T> picked(const std::vector<T>& values, const std::vector<int>& numbers) {
-    std::vector<T> chosen;
-    chosen.reserve(numbers.size());
-    prefer_huge_pages(chosen.data(), numbers.size() * sizeof(T));
-    for (const int number : numbers) {
-        chosen.push_back(values[number]);
-    }
+std::vector<T> picked(const Cpu& cpu, const std::vector<T>& values, const std::vector<int>& numbers) {
+    std::vector<T> chosen = filled_with<T>(numbers.size());
+    cpu.for_each_job(std::ssize(numbers), [&](std::int64_t index) { chosen[index] = values[numbers[index]]; });
     return chosen;
 }
 
-std::vector<double> picked(const GradientColumns& gradients, const std::vector<int>& numbers) {
-    std::vector<double> chosen(4 * numbers.size());
-    for (std::size_t index = 0; index < numbers.size(); ++index) {
+std::vector<double> picked(const Cpu& cpu, const GradientColumns& gradients, const std::vector<int>& numbers) {
+    std::vector<double> chosen = filled_with<double>(4 * numbers.size());
+    cpu.for_each_job(std::ssize(numbers), [&](std::int64_t index) {
         GradientColumns::set(chosen.data(), numbers.size(), index, gradients[numbers[index]]);
-    }
+    });
     return chosen;
 }
 
@@ -66,10 +62,9 @@ void Solver::put(Pointer& array, const std::vector<T>& values) {
 
 template <class Nodes>
 void Solver::put_elements(Tiled<Nodes>& tiled, const std::vector<Nodes>& elements, const TiledElements& lists) {
-    std::vector<Nodes> copies = picked(elements, lists.numbers);
-    for (Nodes& copy : copies) {
-        copy.nodes = tiles_.placed(copy.nodes);
-    }
+    std::vector<Nodes> copies = picked(host_, elements, lists.numbers);
+    host_.for_each_job(std::ssize(copies),
+                       [&](std::int64_t copy) { copies[copy].nodes = tiles_.placed(copies[copy].nodes); });
     put(tiled.nodes, copies);
     put(tiled.starts, lists.starts);
     put(tiled.term_starts, lists.term_starts);
@@ -77,7 +72,8 @@ void Solver::put_elements(Tiled<Nodes>& tiled, const std::vector<Nodes>& element
 }
 
 Solver::Solver(const Structure& structure, const Execution& execution)
-    : structure_(structure), stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))) {
+    : structure_(structure), host_(Cpu::for_pass(structure.used_nodes.size(), execution.threads)),
+      stepper_(stepper_for(execution, cpu_stepper, LOCKSTEP_IF_CUDA(cuda_stepper))) {
     const auto nodes = int(structure.used_nodes.size());
     net_.node_count = nodes;
     net_.tile_nodes = stepper_->tile_nodes(nodes);
@@ -147,7 +143,7 @@ void Solver::put_loadings(const std::vector<Loading>& loadings) {
             std::all_of(loadings.begin() + membrane.first, loadings.begin() + membrane.end,
                         [&](const Loading& loading) { return is_same(loading, loadings[membrane.first]); });
     }
-    put(net_.loadings, picked(loadings, net_.is_evenly_loaded ? firsts : tiles_.triangles.numbers));
+    put(net_.loadings, picked(host_, loadings, net_.is_evenly_loaded ? firsts : tiles_.triangles.numbers));
 }
 
 void Solver::start(const LoadCase& load_case, const State& state) {
@@ -159,12 +155,12 @@ void Solver::start(const LoadCase& load_case, const State& state) {
         inertia.push_back({{}, float(share_of_edge * edges[node]), structure_.held[node]});
     }
     put(net_.inertia, inertia);
-    put(net_.positions.first, picked(state.positions, tiles_.numbers));
+    put(net_.positions.first, picked(host_, state.positions, tiles_.numbers));
     put(net_.velocities.first, std::vector<RoughVector>(tiles_.numbers.size()));
     put(net_.dead_loads,
-        load_case.dead_loads.empty() ? load_case.dead_loads : picked(load_case.dead_loads, tiles_.numbers));
-    put(net_.lines, picked(load_case.lines, tiles_.lines.numbers));
-    put(net_.gradients.values, picked(load_case.gradients(), tiles_.triangles.numbers));
+        load_case.dead_loads.empty() ? load_case.dead_loads : picked(host_, load_case.dead_loads, tiles_.numbers));
+    put(net_.lines, picked(host_, load_case.lines, tiles_.lines.numbers));
+    put(net_.gradients.values, picked(host_, load_case.gradients(), tiles_.triangles.numbers));
     net_.gradients.count = std::ssize(tiles_.triangles.numbers);
     put(net_.fabrics, load_case.fabrics);
     put_loadings(load_case.loadings);

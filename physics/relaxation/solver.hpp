@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/cpu.hpp"
 #include "physics/relaxation/state.hpp"
 #include "physics/relaxation/stepper.hpp"
 #include "physics/relaxation/tiles.hpp"
@@ -42,6 +43,7 @@ private:
     void put_air(const std::vector<ChamberState>& chambers);
 
     const Structure& structure_;
+    Cpu host_; ///< puts the arrays in the order of the net
     std::unique_ptr<Stepper> stepper_;
     Tiles tiles_;
     Net net_;

@@ -29,12 +29,12 @@ void bisect(std::span<Point> points, std::size_t half) {
 
 /// The leaves of a k-d tree, in which each aligned run of a power of two is compact.
 std::vector<int> compact_order(const Structure& structure) {
-    std::vector<Point> points;
+    auto points = with_room_for<Point>(structure.used_nodes.size());
     for (const int node : structure.used_nodes) {
         const RoughVector place = structure.positions[node].as<float>();
         points.push_back({{place.x, place.y, place.z}, node});
     }
-    const Cpu cpu(points.size() > 1 << 15 ? structure.run.threads : 1);
+    const Cpu cpu = Cpu::for_pass(points.size(), structure.run.threads);
     for (std::size_t run = std::bit_ceil(points.size()); run > strands; run /= 2) {
         cpu.for_each_task(int(maths::parts_to_cover(points.size(), run)), [&](int task, int /*worker*/) {
             const std::span<Point> own =

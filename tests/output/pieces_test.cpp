@@ -1,5 +1,5 @@
 #include "output/checkpoint.hpp"
-#include "output/pieces.hpp"
+#include "output/scribe.hpp"
 #include "tests/support/support.hpp"
 
 #include <fstream>
@@ -53,6 +53,13 @@ TEST_CASE("Pieces that are held in memory are joined as those in files are") {
     CHECK(std::isnan(values[3]));
 }
 
+TEST_CASE("A scribe's failure comes back with its cause") {
+    const Scratch scratch;
+    Piece piece = rows_from(0, {1});
+    CHECK_THROWS_WITH(Scribe(Scribe::serve).write_piece(scratch / "no/piece.h5", piece),
+                      Catch::Contains("cannot write") && Catch::Contains("no/piece.h5"));
+}
+
 TEST_CASE("A lost piece is an error, and not a row of zeros") {
     const Scratch scratch;
     write_piece(scratch / "late.h5", rows_from(2, {7}));
@@ -65,7 +72,7 @@ TEST_CASE("A checkpoint gives back what it was given, and notices a changed byte
     const std::size_t length = GENERATE(100'000, 5'000'000); // the checksum of the second is taken in stretches
     std::vector<double> values(length, 0.1);
     const auto state = [&](Archive& archive) { archive.array("group/values", values); };
-    save_checkpoint(scratch / "c.h5", state);
+    write_checkpoint(scratch / "c.h5", state);
     values.clear();
     restore_checkpoint(scratch / "c.h5", state);
     CHECK(std::size_t(std::ranges::count(values, 0.1)) == length);

@@ -22,8 +22,10 @@ std::vector<double> on_nodes(const Structure& structure, const VectorOf& vector_
 /// The fields on the cells. Each is NaN on those of the other kind.
 struct CellFields {
     explicit CellFields(std::size_t cells)
-        : group(cells), state(cells), force(cells, no_value), unstressed_length(force), stress(3 * cells, no_value),
-          principal_stress(2 * cells, no_value), principal_direction(stress), warp_direction(stress) {}
+        : group(filled_with(cells, 0)), state(filled_with(cells, 0)), force(filled_with(cells, no_value)),
+          unstressed_length(filled_with(cells, no_value)), stress(filled_with(3 * cells, no_value)),
+          principal_stress(filled_with(2 * cells, no_value)), principal_direction(filled_with(3 * cells, no_value)),
+          warp_direction(filled_with(3 * cells, no_value)) {}
 
     void set_line(const Snapshot& snapshot, int line) {
         state[line] = int(snapshot.is_slack(line) ? Tautness::slack : Tautness::taut);
@@ -57,7 +59,7 @@ struct CellFields {
 CellFields cell_fields(const Snapshot& snapshot, const MeshCells& cells) {
     const auto lines = std::int64_t(cells.line_count());
     CellFields fields(cells.count());
-    Cpu(cells.count() > 1 << 15 ? snapshot.structure.run.threads : 1)
+    Cpu::for_pass(cells.count(), snapshot.structure.run.threads)
         .for_each_job(std::int64_t(cells.count()), [&](std::int64_t cell) {
             cell < lines ? fields.set_line(snapshot, int(cell))
                          : fields.set_triangle(snapshot.triangle(int(cell - lines)), cell);

@@ -22,7 +22,8 @@ std::map<std::size_t, std::string> reports_of(std::size_t jobs, int at_once, Wor
                                               const std::function<std::string(std::size_t)>& work) {
     std::map<std::size_t, std::string> reports;
     std::size_t given = 0;
-    work_side_by_side({work, [&] { return given < jobs ? std::optional(given++) : std::nullopt; },
+    work_side_by_side({[&](std::size_t job, int) { return work(job); },
+                       [&] { return given < jobs ? std::optional(given++) : std::nullopt; },
                        [&](std::size_t job, const std::string& report) { reports[job] += report; }},
                       at_once, kind);
     return reports;
