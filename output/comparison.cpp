@@ -20,8 +20,10 @@ std::optional<hdf5::File> open_part(const Layout& layout, Part part, const Summa
     const auto pieces = layout.pieces();
     const fs::path file = part == Part::results ? layout.results() : layout.spikes();
     if (pieces.empty()) {
-        const bool may_be_absent = part == Part::spikes || summary.status == Summary::Status::running;
-        return may_be_absent && !fs::exists(file) ? std::nullopt : std::optional(hdf5::File::open(file));
+        if (part == Part::results && summary.status == Summary::Status::running && !fs::exists(file)) {
+            throw InputError(layout.folder.string() + ": the run has stored no arrays yet");
+        }
+        return part == Part::spikes && !fs::exists(file) ? std::nullopt : std::optional(hdf5::File::open(file));
     }
     std::string name = (fs::temp_directory_path() / "lockstep-XXXXXX").string();
     const int descriptor = mkstemp(name.data());

@@ -25,7 +25,7 @@ SHORT = {
     "granular": ["time.end=4 ms", "output.fields.every=1 ms", "model.stages.settle.duration=2 ms", "measure=null"]
     + ["expect=null", "output.series.every=0.5 ms"],
 }
-OFTEN = "--set=output.checkpoint.every=1 us"
+OFTEN = "--set=output.checkpoint.every=1 ns"
 
 
 def starter(lockstep, physics):

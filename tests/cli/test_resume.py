@@ -45,8 +45,10 @@ def test_a_killed_run_resumes_with_or_without_a_checkpoint(lockstep, every):
     assert "another run" in lockstep("resume", "out", status=2)
     process.kill()
     process.wait()
-    compared = lockstep("compare", "out", "out")
-    assert "fields/eta" in compared or every == "1 h"  # its first pieces may not be due yet
+    if any(lockstep.folder.glob("out/pieces/*.h5")):
+        assert "fields/eta" in lockstep("compare", "out", "out")
+    else:
+        assert every == "1 h" and "has stored no arrays yet" in lockstep("compare", "out", "out", status=2)
     lockstep("resume", "out")
     check_equals_unbroken(lockstep, *LONG)
 
