@@ -88,6 +88,12 @@ void begin_sweep(const Sweep& sweep, const SweepRecord& record, const SweepLayou
     top.adopt_next_scenario();
 }
 
+void prepare_for_rows(const Options& options) {
+    if (options.jobs != 1 && options.ranks.transport == nullptr) {
+        prepare_for_many_runs();
+    }
+}
+
 void announce(const SweepRecord& record, const Options& options) {
     if (!options.quiet) {
         const std::string part = options.shard ? ", of which this is shard " + options.shard->name() : "";
@@ -132,6 +138,7 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
         throw InputError("--force: one shard would remove what another has done",
                          "remove the folder before the jobs start, or choose another with -o");
     }
+    prepare_for_rows(options);
     require_same_scenario(sweep.scenario(), options.ranks);
     CheckedSweep checked;
     if (options.ranks.is_first()) {
@@ -155,6 +162,7 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
 }
 
 int resume_sweep(const Options& options) {
+    prepare_for_rows(options);
     const SweepLayout layout{options.path};
     std::optional<FolderLock> lock;
     if (options.ranks.is_first()) {

@@ -2,6 +2,9 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/machine.hpp"
 
+#include <cstdlib>
+#include <map>
+#include <mutex>
 #include <string>
 
 namespace lockstep {
@@ -27,6 +30,22 @@ cudaError_t choose_own_device() {
     return status == cudaSuccess ? cudaSetDevice(machine_share().place % std::max(devices, 1)) : status;
 }
 
+/// They are kept, since the driver takes milliseconds for them, and holds up other runs meanwhile.
+cudaError_t get_properties(cudaDeviceProp& properties) {
+    static std::mutex mutex;
+    static std::map<int, cudaDeviceProp> known;
+    int device = 0;
+    cudaError_t status = cudaGetDevice(&device);
+    const std::scoped_lock lock(mutex);
+    if (status == cudaSuccess && !known.contains(device)) {
+        status = cudaGetDeviceProperties(&properties, device);
+    }
+    if (status == cudaSuccess) {
+        properties = known.try_emplace(device, properties).first->second;
+    }
+    return status;
+}
+
 GpuSearch no_gpu(const std::string& why, cudaError_t status) {
     cudaGetLastError(); // clears the error, which is now reported
     if (status == cudaErrorMemoryAllocation) {
@@ -45,16 +64,19 @@ void check_cuda(cudaError_t status, const char* doing) {
     }
 }
 
+void prepare_for_many_runs() {
+    // Streams beyond the GPU's queues, of which it has 8 unless asked, wait for each other.
+    setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(most_runs_on_gpu).c_str(), 0);
+}
+
 GpuSearch find_gpu() {
     int driver = 0;
     if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
         return {std::nullopt, "no NVIDIA driver is installed"};
     }
     cudaDeviceProp properties{};
-    int device = 0;
     cudaError_t found = choose_own_device();
-    found = found == cudaSuccess ? cudaGetDevice(&device) : found;
-    found = found == cudaSuccess ? cudaGetDeviceProperties(&properties, device) : found;
+    found = found == cudaSuccess ? get_properties(properties) : found;
     if (found != cudaSuccess) {
         return no_gpu("no GPU was found", found);
     }

@@ -45,6 +45,11 @@ bool has_gpu_driver();
 /// What `find_gpu` would find, in a tenth of its time, where that is plain: one whole GPU that this build is for.
 std::optional<Gpu> glance_at_gpu();
 
+inline constexpr int most_runs_on_gpu = 16;
+
+/// Lets so many run side by side. It must come before the first `find_gpu`, and before any other thread.
+void prepare_for_many_runs();
+
 /// The process's GPU, if this build can run on it. The ranks of a machine take the visible ones in turn.
 GpuSearch find_gpu();
 

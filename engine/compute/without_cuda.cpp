@@ -13,6 +13,8 @@ std::optional<Gpu> glance_at_gpu() {
     return std::nullopt;
 }
 
+void prepare_for_many_runs() {}
+
 GpuSearch find_gpu() {
     return {std::nullopt, "this build has no CUDA (nvcc was not found, or LOCKSTEP_CUDA is off)"};
 }

@@ -26,7 +26,7 @@ RowReader::Row RowReader::read(std::size_t row, const Request& request) const {
 /// A small row is the same on one thread and either back end, but for where it says that it would run.
 void RowReader::read_ahead() {
     Request modest = request_;
-    modest.backend = request_.backend.value_or(Backend::cpu);
+    modest.backend = Backend::cpu;
     modest.threads = 1;
     modest.most_memory = most_bytes;
     const auto attempt = [this, modest](std::size_t row) -> std::optional<Row> {

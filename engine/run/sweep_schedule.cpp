@@ -59,8 +59,8 @@ Schedule schedule_on_cpu(const std::vector<RowNeeds>& rows, int cores, double me
 }
 
 Schedule schedule_on_gpu(const std::vector<RowNeeds>& rows, int cores, const Memory& free) {
-    constexpr int most_streams = 32; // the queues that a GPU has
-    const int most = most_that_fit(rows, std::min(cores, most_streams), free.host, &RowNeeds::on_gpu, &Memory::host);
+    const int most =
+        most_that_fit(rows, std::min(cores, most_runs_on_gpu), free.host, &RowNeeds::on_gpu, &Memory::host);
     double filled = 0;
     for (const RowNeeds& row : rows) {
         filled += row.effort.gpu_seconds;
