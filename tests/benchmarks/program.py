@@ -1,4 +1,4 @@
-"""Runs the program for the benchmarks, and times it from command to exit. LOCKSTEP names it, if it is not on the path."""
+"""Runs the program, and times it from command to exit. LOCKSTEP names it, if it is not on the path."""
 
 import json
 import os
@@ -13,11 +13,16 @@ SCENARIOS = Path(__file__).resolve().parents[2] / "scenarios"
 MODULES = ["waves", "josephson", "neurons", "beams", "heart", "radio", "relaxation", "granular"]
 
 
-def seconds(*arguments: str | Path) -> float:
-    started = time.perf_counter()
+def printed(*arguments: str | Path) -> str:
     done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True, check=False)
     if done.returncode != 0:
         raise SystemExit(done.stderr)
+    return done.stdout
+
+
+def seconds(*arguments: str | Path) -> float:
+    started = time.perf_counter()
+    printed(*arguments)
     return time.perf_counter() - started
 
 
@@ -41,4 +46,6 @@ def sets(*assignments: str) -> list[str]:
 
 
 def print_row(*cells: object) -> None:
-    print("| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+    print(
+        "| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True
+    )

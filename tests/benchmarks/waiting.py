@@ -1,17 +1,20 @@
 """Times what a user waits for, from the command to its exit. It needs a GPU. Files go to the working folder.
 
     python3 tests/benchmarks/waiting.py starters|headlines|tenths [MODULE ...]
+    python3 tests/benchmarks/waiting.py choices SCENARIO ...
 
 starters: `check`, a run of a few steps, and the whole starter on each back end; the least of three times.
 headlines: each headline case with its default output, and the time outside its steps.
 tenths: the same cases at a tenth of the size.
+choices: each scenario on both back ends, and the one that `auto` takes.
 """
 
 import argparse
+import re
 import tempfile
 from pathlib import Path
 
-from program import MODULES, SCENARIOS, print_row, seconds, sets, starter, summary_of, timed_run
+from program import MODULES, SCENARIOS, print_row, printed, seconds, sets, starter, summary_of, timed_run
 
 # The case, what it needs to be one run, and what makes it a tenth of the size.
 HEADLINES = {
@@ -47,19 +50,29 @@ def time_headline(module: str, folder: Path, is_tenth: bool) -> None:
     print_row(case, whole, *parts, rest, f"{100 * rest / whole:.0f} %", f"{written:.0f}")
 
 
+def time_choice(scenario: Path, folder: Path) -> None:
+    times = {name: timed_run(scenario, folder / "out", f"--backend={name}") for name in ("cpu", "cuda")}
+    chosen = re.findall(r"back end +(\w+)", printed("check", scenario))[0]
+    print_row(scenario.stem, *times.values(), chosen, times[chosen] / min(times.values()))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("what", choices=["starters", "headlines", "tenths"])
+    parser.add_argument("what", choices=["starters", "headlines", "tenths", "choices"])
     parser.add_argument("modules", nargs="*", default=MODULES)
     arguments = parser.parse_args()
     if arguments.what == "starters":
         print_row("module", "check", "a few steps", "cpu", "cuda", "auto", "auto takes")
+    elif arguments.what == "choices":
+        print_row("scenario", "cpu", "cuda", "auto takes", "over the better")
     else:
         print_row("case", "whole", "set-up", "steps", "output", "all but the steps", "share", "MB")
     for module in arguments.modules:
         with tempfile.TemporaryDirectory(dir=".") as folder:
             if arguments.what == "starters":
                 time_starter(module, Path(folder))
+            elif arguments.what == "choices":
+                time_choice(Path(module), Path(folder))
             else:
                 time_headline(module, Path(folder), arguments.what == "tenths")
 
