@@ -14,18 +14,28 @@ bool gain_from_gpu(const std::vector<RowNeeds>& rows, int cores) {
     return schedule_on_gpu(rows, cores, plenty).seconds < schedule_on_cpu(rows, cores, plenty.host).seconds;
 }
 
-/// Puts it on the GPU, if there is one. Where that must not be given up, the rows themselves say what is wrong.
+/// Puts it on the GPU, if that can take any row. Where it must not be given up, the rows themselves fail.
 void look_for_gpu(Arrangement& arrangement, const std::vector<RowNeeds>& own, int cores) {
-    const GpuSearch search = find_gpu(arrangement.request);
+    const Request& request = arrangement.request;
+    const GpuSearch search = find_gpu(request);
+    const Gpu gpu = search.gpu.value_or(Gpu{"none usable"});
+    const auto too_large = std::ranges::count_if(
+        own, [&](const RowNeeds& row) { return row.on_gpu.device + gpu_reserve > gpu.free_memory; });
+    const bool is_useless = !search.gpu || (too_large > 0 && too_large == std::ssize(own));
+    const bool must_stay = request.backend || (request.prefers_gpu && (search.gpu || search.is_full));
+    const std::string why_not = search.gpu ? "no row fits the GPU's free memory" : search.why_none;
     Placement& placement = arrangement.placement;
-    if (!search.gpu && !arrangement.request.backend && !(search.is_full && arrangement.request.prefers_gpu)) {
-        placement.reason = "because " + search.why_none;
+    if (is_useless && !must_stay) {
+        placement.reason = "because " + why_not;
         return;
     }
-    const Gpu gpu = search.gpu.value_or(Gpu{search.why_none});
     placement.execution.backend = Backend::cuda;
     placement.device = gpu.name;
-    placement.reason = arrangement.request.backend ? "as asked" : "because a GPU was found";
+    placement.reason = request.backend ? "as asked" : request.prefers_gpu ? "as before" : "because a GPU was found";
+    if (too_large > 0) {
+        placement.reason += ", but " + (is_useless ? why_not : fmt::format("{} rows do not fit it", too_large)) +
+                            (request.backend ? "" : "; new rows take the CPU then");
+    }
     arrangement.jobs = schedule_on_gpu(own, cores, {available_memory(), gpu.free_memory}).jobs;
 }
 
@@ -33,6 +43,10 @@ void look_for_gpu(Arrangement& arrangement, const std::vector<RowNeeds>& own, in
 
 std::string Arrangement::line() const {
     return placement_line(placement) + (jobs > 1 ? fmt::format("; {} rows at a time", jobs) : "");
+}
+
+int threads_to_read(const Request& request) {
+    return hdf5::is_thread_safe() ? threads_for(request) : 1;
 }
 
 Arrangement arrange(const std::vector<RowNeeds>& rows, const std::vector<RowNeeds>& own, const Request& request,

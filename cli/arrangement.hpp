@@ -17,6 +17,9 @@ struct Arrangement {
     [[nodiscard]] std::string line() const;
 };
 
+/// How many rows may be read at once.
+int threads_to_read(const Request& request);
+
 /// The back end is chosen for all of `rows`, so that shards agree on it, and the rest for the `own` ones.
 Arrangement arrange(const std::vector<RowNeeds>& rows, const std::vector<RowNeeds>& own, const Request& request,
                     int jobs);

@@ -8,6 +8,7 @@
 #include "engine/compute/collectives.hpp"
 #include "engine/run/assistant.hpp"
 #include "engine/run/dealer.hpp"
+#include "engine/run/row_reader.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/run/workers.hpp"
 #include "engine/scenario/text.hpp"
@@ -254,6 +255,16 @@ public:
         return failures_ > 0 ? failed : done;
     }
 
+    /// A shard may write just after another that knew more, and not all file systems have locks. So it looks again. If
+    /// a row is still under way then, the shard that has that row will write later.
+    void write_table() {
+        read_rows_if_shard();
+        do {
+            write_sweep_table(layout_, record_, rows_);
+        } while (read_rows_if_shard() &&
+                 std::ranges::none_of(rows_, [](const auto& row) { return row && row->status == Status::running; }));
+    }
+
 private:
     [[nodiscard]] bool is_own(std::size_t row) const { return !options_.shard || options_.shard->holds(row); }
 
@@ -287,16 +298,6 @@ private:
         return has_changed;
     }
 
-    /// A shard may write just after another that knew more, and not all file systems have locks. So it looks again. If
-    /// a row is still under way then, the shard that has that row will write later.
-    void write_table() {
-        read_rows_if_shard();
-        do {
-            write_sweep_table(layout_, record_, rows_);
-        } while (read_rows_if_shard() &&
-                 std::ranges::none_of(rows_, [](const auto& row) { return row && row->status == Status::running; }));
-    }
-
     const Sweep& sweep_;
     const SweepLayout& layout_;
     const SweepRecord& record_;
@@ -310,14 +311,23 @@ private:
 };
 
 /// A row that cannot be read says so when its turn comes.
-RowNeeds needs_of_row(const Sweep& sweep, std::size_t row, const SweepRecord& record, const Request& request) {
-    try {
-        Reading reading = sweep.reading_of(row);
+std::vector<RowNeeds> needs_of_rows(const Sweep& sweep, const std::deque<std::size_t>& rows, const SweepRecord& record,
+                                    const Request& request) {
+    const auto reading_of = [&](std::size_t place) {
+        Reading reading = sweep.reading_of(rows[place]);
         apply_overrides(reading.document(), record.changes);
-        return needs_of(read_plan(reading, all_modules(), request));
-    } catch (const std::exception&) {
-        return {};
+        return reading;
+    };
+    RowReader reader(reading_of, rows.size(), all_modules(), request, threads_to_read(request));
+    std::vector<RowNeeds> needs;
+    while (needs.size() < rows.size() && stop_signal() == 0) {
+        try {
+            needs.push_back(needs_of(reader.next().plan));
+        } catch (const std::exception&) {
+            needs.emplace_back();
+        }
     }
+    return needs;
 }
 
 /// The rows that are left keep to the back end of those before them.
@@ -331,10 +341,10 @@ Request request_for_rows(const std::optional<Ledger>& ledger, const Options& opt
 Arrangement arrange_missing(const Sweep& sweep, const SweepRecord& record, const Ledger& ledger,
                             const std::vector<RowNeeds>& needs, const Request& request, const Options& options) {
     std::vector<RowNeeds> own;
-    for (const std::size_t row : ledger.missing()) {
-        if (stop_signal() == 0) {
-            own.push_back(needs.empty() ? needs_of_row(sweep, row, record, request) : needs[row]);
-        }
+    if (needs.empty()) {
+        own = needs_of_rows(sweep, ledger.missing(), record, request);
+    } else {
+        std::ranges::transform(ledger.missing(), std::back_inserter(own), [&](std::size_t row) { return needs[row]; });
     }
     const int jobs = options.ranks.transport != nullptr ? 1 : options.jobs; // a process of MPI is not to be forked
     Arrangement arrangement = arrange(needs.empty() ? own : needs, own, request, jobs);
@@ -367,7 +377,13 @@ int run_missing_rows(const Sweep& sweep, const SweepLayout& layout, const std::v
                           [&] { return ledger->next_row(); },
                           [&](std::size_t row, const std::string& text) { ledger->enter(row, RowReport::in(text)); }};
     if (arrangement.jobs > 1) {
-        work_side_by_side(errands, arrangement.jobs, arrangement.shares_gpu() ? Workers::threads : Workers::processes);
+        try {
+            work_side_by_side(errands, arrangement.jobs,
+                              arrangement.shares_gpu() ? Workers::threads : Workers::processes);
+        } catch (const RunFailure&) {
+            ledger->write_table();
+            throw;
+        }
     } else {
         deal_out(ranks, errands);
     }

@@ -1,5 +1,6 @@
 #include "cli/sweep.hpp"
 
+#include "cli/arrangement.hpp"
 #include "cli/launch.hpp"
 #include "cli/modules.hpp"
 #include "cli/rows.hpp"
@@ -117,16 +118,16 @@ CheckedSweep check_sweep(Sweep& sweep, const Request& request) {
     constexpr std::size_t most_warnings = 20;
     CheckedSweep checked;
     std::set<std::string> warnings;
-    const int threads = hdf5::is_thread_safe() ? threads_for(request) : 1;
-    checked.record = sweep.check(all_modules(), request, threads, [&](std::size_t row, const Plan& plan) {
-        checked.disk += disk_needed(plan);
-        checked.needs.push_back(needs_of(plan));
-        for (const std::string& warning : plan.warnings) {
-            if (warnings.size() < most_warnings && warnings.insert(warning).second) {
-                print_warning(fmt::format("from row {} ({}): {}", row, sweep.described(row), warning));
+    checked.record =
+        sweep.check(all_modules(), request, threads_to_read(request), [&](std::size_t row, const Plan& plan) {
+            checked.disk += disk_needed(plan);
+            checked.needs.push_back(needs_of(plan));
+            for (const std::string& warning : plan.warnings) {
+                if (warnings.size() < most_warnings && warnings.insert(warning).second) {
+                    print_warning(fmt::format("from row {} ({}): {}", row, sweep.described(row), warning));
+                }
             }
-        }
-    });
+        });
     if (warnings.size() == most_warnings) {
         print_warning("there may be more; the summary.json of each row has all of its own");
     }

@@ -123,6 +123,7 @@ private:
     [[nodiscard]] Request request() const {
         Request request = options_.request;
         request.arrays = false;
+        request.prefers_gpu = true; // it is the one to be verified
         return request;
     }
 

@@ -70,7 +70,7 @@ private:
         pass(kind);
         std::size_t each = 0;
         ((is_unpacking_ && kind == each++ ? void(choice = Kinds()) : void()), ...);
-        std::visit([this](auto& chosen) { pass(chosen); }, choice);
+        std::visit([this](auto& chosen) { this->pass(chosen); }, choice);
     }
 
     std::string packed_;

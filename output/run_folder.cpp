@@ -306,10 +306,12 @@ void RunFolder::checkpoint(const StateFunction& state, const Summary& summary) {
     summarise(summary);
 }
 
-/// A run that was too short for any other checkpoint has little to lose. So this one waits for results.h5 in the place
-/// of pieces, and the run does not wait for the disk to take it.
+/// A short run has little to lose. So its checkpoint waits for results.h5 in the place of pieces, and the run does not
+/// wait for the disk to take it.
 void RunFolder::last_checkpoint(const StateFunction& state, const Summary& summary) {
-    if (fs::exists(layout_.checkpoint())) {
+    constexpr double little_to_lose = 30; // seconds
+    const Timing& spent = summary.timing;
+    if (fs::exists(layout_.checkpoint()) || spent.setup + spent.stepping + spent.output > little_to_lose) {
         return checkpoint(state, summary);
     }
     hand_over();

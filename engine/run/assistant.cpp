@@ -117,6 +117,7 @@ std::string Assistant::ask(const std::string& question) {
 }
 
 void Assistant::fail() {
+    note_signal(SIGTERM);
     int status = 0;
     if (process_ > 0) {
         waitpid(std::exchange(process_, 0), &status, 0);

@@ -15,7 +15,8 @@ public:
     Assistant(const Assistant&) = delete;
     Assistant& operator=(const Assistant&) = delete;
 
-    /// Waits for its answer. A stop signal of either process reaches the other. Throws a RunFailure if it has died.
+    /// Waits for its answer. A stop signal of either process reaches the other. If it has died, this one is told to
+    /// stop, and a RunFailure is thrown.
     std::string ask(const std::string& question);
 
 private:

@@ -39,6 +39,7 @@ void multiply(Node& number, double factor) {
 Levels::Levels(Reading reading, const std::vector<Module>& modules, const Request& request)
     : folder_(reading.folder()), modules_(modules), request_(request) {
     request_.arrays = false;
+    request_.prefers_gpu = true; // or the levels would differ by their back ends
     const Plan given = read_plan(reading, modules, request_);
     refinement_ = given.problem->refinement();
     if (!refinement_.is_possible()) {

@@ -29,8 +29,7 @@ double shared_need(const Ranks& ranks, std::uint64_t device, double own) {
 
 /// Why the GPUs cannot take the run, or nothing if they can.
 std::string obstacle(const GpuSearch& search, const Memory& memory, const Ranks& ranks) {
-    constexpr double for_driver = 64 << 20; // kernels and graphs, and a remainder that counts as free but cannot be had
-    const double needed = shared_need(ranks, search.gpu ? search.gpu->identity : 0, memory.device + for_driver);
+    const double needed = shared_need(ranks, search.gpu ? search.gpu->identity : 0, memory.device + gpu_reserve);
     return first_said(ranks, !search.gpu ? search.why_none
                              : needed > search.gpu->free_memory
                                  ? shortage("GPU memory", needed, search.gpu->free_memory)

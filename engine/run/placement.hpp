@@ -21,6 +21,10 @@ struct Request {
 /// What it takes to start a GPU and to let go of it, in seconds.
 inline constexpr double gpu_start = 0.35;
 
+/// The bytes of a GPU that a run needs beside its arrays: kernels and graphs, and a remainder that counts as free but
+/// cannot be had.
+inline constexpr double gpu_reserve = 64 << 20;
+
 inline constexpr const char* no_gain_on_gpu = "because it is too small to gain from a GPU";
 
 /// The threads of one rank.

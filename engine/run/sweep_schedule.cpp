@@ -61,13 +61,10 @@ Schedule schedule_on_cpu(const std::vector<RowNeeds>& rows, int cores, double me
 Schedule schedule_on_gpu(const std::vector<RowNeeds>& rows, int cores, const Memory& free) {
     const int most =
         most_that_fit(rows, std::min(cores, most_runs_on_gpu), free.host, &RowNeeds::on_gpu, &Memory::host);
-    double filled = 0;
-    for (const RowNeeds& row : rows) {
-        filled += row.effort.gpu_seconds;
-    }
     return fewest_of_the_fastest(
         most_that_fit(rows, most, free.device, &RowNeeds::on_gpu, &Memory::device), [&](int jobs) {
-            return gpu_start + std::max(filled, time_in_rounds(rows, jobs, std::mem_fn(&Effort::on_gpu)));
+            const auto on_its_share = [&](const Effort& row) { return row.gpu_latency + jobs * row.gpu_seconds; };
+            return gpu_start + time_in_rounds(rows, jobs, on_its_share);
         });
 }
 

@@ -23,7 +23,7 @@ struct Schedule {
 /// The fewest rows at once that are about as fast as any number, within so many cores and bytes.
 Schedule schedule_on_cpu(const std::vector<RowNeeds>& rows, int cores, double memory);
 
-/// Each row has a stream, and a core for its files.
+/// Each row has a stream, a share of the GPU, and a core for its files.
 Schedule schedule_on_gpu(const std::vector<RowNeeds>& rows, int cores, const Memory& free);
 
 } // namespace lockstep

@@ -117,7 +117,7 @@ class CudaStepper final : public OnBackend<Cuda, Stepper> {
 public:
     CudaStepper()
         : OnBackend(Cuda()), largest_team_(backend_.largest_team(team_kernel(), threads, 0)),
-          multiprocessors_(backend_.multiprocessors()) {}
+          multiprocessors_(backend_.multiprocessors_of_team()) {}
 
     void run(const Job& job, std::int64_t count) override { run_job<Real>(backend_, job, count); }
 

@@ -9,10 +9,13 @@
 namespace lockstep::granular {
 namespace {
 
+template <class Number, class T>
+constexpr std::size_t numbers_in = sizeof(T) / sizeof(Number); // NOLINT(bugprone-sizeof-expression): T may be a Number
+
 /// Saves or restores structs that hold nothing but numbers of one type.
 template <class Number, class T>
 void numbers_of(Archive& archive, const std::string& name, std::vector<T>& items, std::size_t count) {
-    constexpr std::size_t each = sizeof(T) / sizeof(Number);
+    constexpr std::size_t each = numbers_in<Number, T>;
     std::vector<Number> numbers(items.size() * each);
     std::ranges::copy(std::as_bytes(std::span(items)), reinterpret_cast<std::byte*>(numbers.data()));
     archive.array(name, numbers, count * each);
@@ -26,7 +29,7 @@ template <class Number, class Start, class Item>
 void save_by_grain(Archive& archive, const std::string& name, const Cpu& cpu, std::size_t grains, const Start& start,
                    const Item& item) {
     using T = decltype(item(0, 0));
-    constexpr std::size_t each = sizeof(T) / sizeof(Number);
+    constexpr std::size_t each = numbers_in<Number, T>;
     constexpr std::size_t grains_in_part = Archive::part_length / 16;
     std::vector<Number> part;
     for (std::size_t first = 0; first < std::max<std::size_t>(grains, 1); first += grains_in_part) {

@@ -5,7 +5,7 @@ The folder holds the measured heights, berkhoff_section1.csv to berkhoff_section
 
     FUNWAVE=... python3 tests/peers/shoal_on_cpu.py FOLDER --spacing 0.1 0.05
 
-Times are CPU seconds of the whole process. Both have a Courant number of 0.5, no friction, and take the wave height from
+Times are CPU seconds, start and all. Both have a Courant number of 0.5, no friction, and take the wave height from
 the variance of the last 4 s. FUNWAVE has the wavemaker of its own benchmark, and WENO, which of its five schemes damps
 these waves the least. It solves other equations, so the error of each is its rms difference from the measurements.
 """

@@ -40,10 +40,11 @@ TEST_CASE("Small rows fill the machine, and large ones go one at a time") {
     CHECK(schedule_on_gpu(rows_of(256, large), 16, {plenty, plenty}).jobs == 1);
 }
 
-TEST_CASE("One large row among small ones keeps all the cores") {
+TEST_CASE("One large row among small ones keeps the whole machine") {
     std::vector<RowNeeds> rows = rows_of(20, small);
     rows.push_back({large, {}, {}});
     CHECK(schedule_on_cpu(rows, 16, plenty).jobs == 1);
+    CHECK(schedule_on_gpu(rows, 16, {plenty, plenty}).jobs == 1);
 }
 
 TEST_CASE("No more rows run at once than fit in memory") {
