@@ -33,7 +33,7 @@ SHORTENED = {"josephson": ["model.trajectories=64"], "radio": [], "relaxation": 
 def time_starter(module: str, folder: Path) -> None:
     file, out = starter(module, folder), folder / "out"
     check = min(seconds("check", file) for _ in range(3))
-    few_steps = sets("expect=null", "measure=null", *SHORTENED.get(module, ["time.steps=10"]))
+    few_steps = sets(*SHORTENED.get(module, ["time.steps=10"]))
     options = [few_steps, ["--backend=cpu"], ["--backend=cuda"], []]
     times = [min(timed_run(file, out, *each) for _ in range(3)) for each in options]
     print_row(module, check, *times, summary_of(out)["backend"])
