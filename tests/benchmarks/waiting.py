@@ -41,7 +41,7 @@ def time_starter(module: str, folder: Path) -> None:
 
 def time_headline(module: str, folder: Path, is_tenth: bool) -> None:
     case, as_one_run, to_tenth = HEADLINES[module]
-    options = sets(*as_one_run, *(to_tenth if is_tenth else []))
+    options = sets(*as_one_run) + ([*sets(*to_tenth), "--backend=cuda"] if is_tenth else [])
     whole = timed_run(SCENARIOS / module / f"{case}.yaml", folder / "out", *options)
     timing = summary_of(folder / "out")["timing"]
     rest = whole - timing["stepping_s"]
