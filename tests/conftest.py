@@ -74,5 +74,12 @@ def lockstep(tmp_path):
 
 
 @pytest.fixture
+def own_memory():
+    """For a test of how much memory the program takes."""
+    if "ASAN_OPTIONS" in os.environ:
+        pytest.skip("the address sanitizer takes memory of its own")
+
+
+@pytest.fixture
 def root():
     return ROOT

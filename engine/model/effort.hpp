@@ -24,9 +24,10 @@ struct Pace {
 
     /// Of so much work, spread over steps at which all threads meet.
     [[nodiscard]] Effort effort(double work, double steps) const {
-        constexpr double worth_a_thread = 100e-6; // the seconds of a step that make up for a meeting
+        constexpr double worth_a_thread = 250e-6; // the seconds of a step that make up for a meeting
         const double seconds = work / core_rate;
-        return {seconds, 1 + seconds / std::max(steps, 1.0) / worth_a_thread, work / gpu_rate, steps * gpu_step};
+        return {seconds, std::max(1.0, seconds / std::max(steps, 1.0) / worth_a_thread), work / gpu_rate,
+                steps * gpu_step};
     }
 };
 

@@ -19,7 +19,7 @@ struct Request {
 };
 
 /// What it takes to start a GPU and to let go of it, in seconds.
-inline constexpr double gpu_start = 0.35;
+inline constexpr double gpu_start = 0.4;
 
 /// The bytes of a GPU that a run needs beside its arrays: kernels and graphs, and a remainder that counts as free but
 /// cannot be had.

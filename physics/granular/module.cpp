@@ -184,8 +184,10 @@ Benchmark benchmark() {
     Benchmark benchmark;
     benchmark.name = "bed_benchmark";
     benchmark.scenario = headline;
-    benchmark.cpu_overrides = {"parameters.side=0.2 m",
-                               "expect.2.within=2 %"}; // the count of a small draw scatters more
+    benchmark.cpu_overrides = {
+        "parameters.side=0.2 m",
+        "expect.2.within=2 %",           // the count of a small draw scatters more
+        "measure.on_floor.from=0.32 s"}; // a small bed rings as one, and this is two whole periods
     benchmark.words_per_item = 500.0 / sizeof(float);
     benchmark.operations_per_item = 1400;
     benchmark.gpu_single_target = 2 / (1 / 1e9 + 1 / 2e9); // half its steps fall, and half rest

@@ -49,7 +49,11 @@ public:
         const double step = run.step.value_or(spacing > 0 ? spacing / (2 * fastest_front) : 1e-4);
         const double length = run.end.is_endless() ? 0 : run.end.expected_time(step);
         const double firings = likely_voxels(run.refinement) * std::max(1.0, length / cycle_length);
-        return Pace{.core_rate = 1e5, .gpu_rate = 1e8, .gpu_step = 10e-6}.effort(firings, length / step);
+        const GeometrySettings& geometry = settings_.geometry;
+        const bool is_sheet =
+            geometry.type == GeometrySettings::Type::box && std::ranges::min(geometry.size) < 2 * spacing;
+        return Pace{.core_rate = is_sheet ? 5e5 : 1e5, .gpu_rate = 1e8, .gpu_step = 10e-6}.effort(firings,
+                                                                                                  length / step);
     }
 
     [[nodiscard]] Estimate estimate() const override {

@@ -40,7 +40,8 @@ public:
         double updates = 0;
         for (const auto& [name, population] : settings_.populations) {
             const Model model = population.neuron.model;
-            updates += double(population.size) * (model == Model::lif || population.neuron.is_source() ? 1 : 10);
+            const bool is_light = model == Model::lif || model == Model::izhikevich || population.neuron.is_source();
+            updates += double(population.size) * (is_light ? 1 : 10);
         }
         for (const PathwaySetup& pathway : setup_.pathways) {
             const double synapses = expected_synapses(settings_, pathway, setup_.run.seed);

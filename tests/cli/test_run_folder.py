@@ -115,6 +115,8 @@ def test_a_run_too_large_is_refused_with_its_size_before_it_starts(lockstep):
     assert " TB of memory" in lockstep.run("out", "model.grid.spacing=0.1 mm", status=3)
     assert "B of disk" in lockstep.run("out", "time.end=1e12 s", status=3)
 
+
+def test_a_limit_on_the_address_space_counts_as_all_the_memory(lockstep, own_memory):
     def limit_memory():
         resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 

@@ -40,7 +40,7 @@ class Job:
     def end(self, status=0):
         """Returns all that it printed. A status of None is any but 0."""
         try:
-            self.process.wait(timeout=300)
+            self.process.wait(timeout=3000 if "ASAN_OPTIONS" in os.environ else 300)
         finally:
             self.process.terminate()
         printed = self.log.read_text()

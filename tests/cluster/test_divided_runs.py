@@ -186,7 +186,7 @@ def test_a_failure_to_write_ends_all_ranks_and_the_run_resumes(lockstep, mpirun)
         ("neurons", ["time.end=1 ms", "model.projections.excitation.rule={type: fixed_outdegree, k: 80000}"]),
     ],
 )
-def test_memory_per_rank_falls_with_the_ranks(lockstep, mpirun, physics, settings):
+def test_memory_per_rank_falls_with_the_ranks(lockstep, mpirun, own_memory, physics, settings):
     run = [*run_of(lockstep, physics, [*settings, "output.fields=none"]), "--backend=cpu", "--threads=1"]
     prelude = f'set -- "{sys.executable}" -c "{PRINT_PEAK_MEMORY}" "$@"'
     peaks = {}
