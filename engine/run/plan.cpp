@@ -129,8 +129,12 @@ bool may_suit_cpu(const Plan& plan, const Reading& reading, const Request& reque
         problem.memory(Backend::cpu, plan.settings).host > std::min(available_memory(), request.most_memory)) {
         return false;
     }
-    return !problem.prepares_on_backend() || reading.has_errors() ||
-           !gains_from_gpu(problem.effort(plan.settings), threads_for(request));
+    if (!problem.prepares_on_backend() || reading.has_errors()) {
+        return true;
+    }
+    constexpr double soon_prepared = 60; // seconds of stepping on one core
+    const Effort effort = problem.effort(plan.settings);
+    return (request.only_looks && effort.core_seconds < soon_prepared) || !gains_from_gpu(effort, threads_for(request));
 }
 
 /// A problem of some size will want it, so it starts while that is prepared.
@@ -153,9 +157,11 @@ void place_and_prepare(Plan& plan, Reading& reading, const Request& request) {
     settings.backend = plan.placement.execution.backend;
     settings.threads = plan.placement.execution.threads;
     const std::jthread starting_gpu = is_open ? start_gpu_early(plan, request) : std::jthread();
+    const auto gains = [&] { return gains_from_gpu(problem.effort(settings), settings.threads); };
+    const bool gains_by_guess = is_open && problem.prepares_on_backend() && !reading.has_errors() && gains();
     problem.prepare(settings, reading);
     reading.throw_if_errors();
-    if (is_open && !problem.prepares_on_backend() && gains_from_gpu(problem.effort(settings), settings.threads)) {
+    if (is_open && (problem.prepares_on_backend() ? gains_by_guess : gains())) {
         try_gpu(plan.placement, problem, settings, request);
         settings.backend = plan.placement.execution.backend;
     }
