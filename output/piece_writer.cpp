@@ -28,7 +28,6 @@ void PieceWriter::write_held() {
 }
 
 void PieceWriter::secure() {
-    write_held();
     for (const fs::path& piece : layout_.pieces()) {
         if (piece >= layout_.piece(secured_)) {
             make_durable(piece);

@@ -13,7 +13,7 @@ public:
     void add(Piece piece);
     void write_held();
 
-    /// Waits until all that was added is on the disk.
+    /// Waits until the pieces that were written are on the disk.
     void secure();
 
     /// Makes results.h5 and, if there are spikes, spikes.h5.

@@ -3,9 +3,9 @@
 #include "engine/compute/lookout.hpp"
 #include "engine/compute/patience.hpp"
 #include "engine/compute/transport.hpp"
+#include "engine/run/errand_queue.hpp"
 #include "engine/run/signals.hpp"
 
-#include <csignal>
 #include <utility>
 
 namespace lockstep {
@@ -19,18 +19,17 @@ enum Subject : char { report = 'r', job = 'j', stop = 's', dismissal = 'd', fare
 class Dealer {
 public:
     Dealer(const Ranks& ranks, const Errands& errands)
-        : ranks_(ranks), errands_(errands), jobs_(ranks.count), busy_(ranks.count - 1), present_(busy_) {}
+        : ranks_(ranks), errands_(errands), queue_(errands), jobs_(ranks.count), busy_(ranks.count - 1),
+          present_(busy_) {}
 
     void deal() {
-        while (const std::optional<std::size_t> own = next()) {
-            take(*own, work_while_serving(*own));
+        while (const std::optional<std::size_t> own = queue_.next()) {
+            queue_.take(*own, work_while_serving(*own));
         }
         serve_while(busy_);
         tell_all_once(std::string(1, dismissal), has_dismissed_);
         serve_while(present_);
-        if (failure_) {
-            std::rethrow_exception(failure_);
-        }
+        queue_.throw_if_failed();
     }
 
 private:
@@ -56,26 +55,6 @@ private:
         has_told = true;
     }
 
-    template <class Step>
-    void guarded(const Step& step) {
-        try {
-            step();
-        } catch (const std::exception&) {
-            failure_ = failure_ ? failure_ : std::current_exception();
-            note_signal(SIGTERM);
-        }
-    }
-
-    std::optional<std::size_t> next() {
-        std::optional<std::size_t> found;
-        guarded([&] { found = stop_signal() == 0 ? errands_.next() : std::nullopt; });
-        return found;
-    }
-
-    void take(std::size_t done, const std::string& text) {
-        guarded([&] { errands_.take(done, text); });
-    }
-
     /// Returns whether there was any letter.
     bool serve() {
         bool had_any = false;
@@ -97,7 +76,7 @@ private:
 
     /// The rank gets its next job before its report is looked at.
     void answer(const Letter& letter) {
-        const std::optional<std::size_t> given = next();
+        const std::optional<std::size_t> given = queue_.next();
         const std::optional<std::size_t> done = std::exchange(jobs_[letter.sender], given);
         if (given) {
             ranks_.transport->send(letter.sender, char(job) + std::to_string(*given));
@@ -105,18 +84,18 @@ private:
             --busy_;
         }
         if (done) {
-            take(*done, letter.text.substr(1));
+            queue_.take(*done, letter.text.substr(1));
         }
     }
 
     Ranks ranks_;
     const Errands& errands_;
+    ErrandQueue queue_;
     std::vector<std::optional<std::size_t>> jobs_; ///< by rank
     int busy_;                                     ///< the other ranks that have yet to ask for a job in vain
     int present_;
     bool has_stopped_all_ = false;
     bool has_dismissed_ = false;
-    std::exception_ptr failure_;
 };
 
 /// The side of each other rank.

@@ -122,19 +122,15 @@ void name_items(Plan& plan) {
     plan.work = other ? "" : plan.module->work;
 }
 
-/// To start a GPU takes longer than a small run, so it is left alone while the CPU may yet be the better.
-bool may_suit_cpu(const Plan& plan, const Reading& reading, const Request& request) {
-    const Problem& problem = *plan.problem;
-    if (!is_weighed(request) ||
-        problem.memory(Backend::cpu, plan.settings).host > std::min(available_memory(), request.most_memory)) {
+/// To start a GPU takes longer than a small run, so it is left alone while the CPU may yet be the better. `guess` is
+/// the effort of a problem that needs its back end before it is prepared.
+bool may_suit_cpu(const Plan& plan, const std::optional<Effort>& guess, const Request& request) {
+    constexpr double soon_prepared = 60; // seconds of stepping on one core
+    if (!is_weighed(request) || plan.problem->memory(Backend::cpu, plan.settings).host > available_memory()) {
         return false;
     }
-    if (!problem.prepares_on_backend() || reading.has_errors()) {
-        return true;
-    }
-    constexpr double soon_prepared = 60; // seconds of stepping on one core
-    const Effort effort = problem.effort(plan.settings);
-    return (request.only_looks && effort.core_seconds < soon_prepared) || !gains_from_gpu(effort, threads_for(request));
+    return !guess || (request.only_looks && guess->core_seconds < soon_prepared) ||
+           !gains_from_gpu(*guess, threads_for(request));
 }
 
 /// A problem of some size will want it, so it starts while that is prepared.
@@ -147,7 +143,11 @@ std::jthread start_gpu_early(const Plan& plan, const Request& request) {
 void place_and_prepare(Plan& plan, Reading& reading, const Request& request) {
     Problem& problem = *plan.problem;
     RunSettings& settings = plan.settings;
-    const bool is_open = may_suit_cpu(plan, reading, request);
+    std::optional<Effort> guess;
+    if (problem.prepares_on_backend() && !reading.has_errors()) {
+        guess = problem.effort(settings);
+    }
+    const bool is_open = may_suit_cpu(plan, guess, request);
     try {
         plan.placement = (is_open ? place_on_cpu : place)(problem, settings, request);
     } catch (const RunFailure&) {
@@ -157,11 +157,9 @@ void place_and_prepare(Plan& plan, Reading& reading, const Request& request) {
     settings.backend = plan.placement.execution.backend;
     settings.threads = plan.placement.execution.threads;
     const std::jthread starting_gpu = is_open ? start_gpu_early(plan, request) : std::jthread();
-    const auto gains = [&] { return gains_from_gpu(problem.effort(settings), settings.threads); };
-    const bool gains_by_guess = is_open && problem.prepares_on_backend() && !reading.has_errors() && gains();
     problem.prepare(settings, reading);
     reading.throw_if_errors();
-    if (is_open && (problem.prepares_on_backend() ? gains_by_guess : gains())) {
+    if (is_open && gains_from_gpu(guess ? *guess : problem.effort(settings), settings.threads)) {
         try_gpu(plan.placement, problem, settings, request);
         settings.backend = plan.placement.execution.backend;
     }
