@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(Lockstep VERSION 0.1.0 LANGUAGES C CXX) # the packages of HDF5 and VTK need C
+project(Lockstep VERSION 0.1.0 DESCRIPTION "Runs physics scenarios on a GPU or the CPU"
+        LANGUAGES C CXX) # the packages of HDF5 and VTK need C
 
 option(LOCKSTEP_CUDA "Build the CUDA back end if nvcc is found" ON)
 option(LOCKSTEP_GDAL "Read GeoTIFF, NetCDF and other rasters if GDAL is found" ON)
@@ -33,6 +34,7 @@ lockstep_module(relaxation)
 lockstep_module(granular)
 
 add_subdirectory(cli)
+include(Install)
 
 if(LOCKSTEP_TESTS)
     enable_testing()

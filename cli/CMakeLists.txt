@@ -10,10 +10,25 @@ configure_file(modules.cpp.in modules.cpp @ONLY)
 add_library(lockstep_modules STATIC ${CMAKE_CURRENT_BINARY_DIR}/modules.cpp)
 target_link_libraries(lockstep_modules PUBLIC lockstep_model ${module_targets})
 
-add_executable(lockstep
-    arrangement.cpp bench.cpp check.cpp compare.cpp converge.cpp describe.cpp devices.cpp launch.cpp main.cpp
-    new.cpp on_ranks.cpp reference.cpp report.cpp resume.cpp rows.cpp run.cpp scaling.cpp schema.cpp
-    sweep.cpp terminal.cpp verify.cpp)
+set(command_sources
+    arrangement.cpp bench.cpp check.cpp compare.cpp completion.cpp converge.cpp describe.cpp devices.cpp examples.cpp
+    installation.cpp launch.cpp main.cpp new.cpp on_ranks.cpp outcome.cpp reference.cpp report.cpp resume.cpp
+    row_runner.cpp rows.cpp run.cpp scaling.cpp schema.cpp sweep.cpp sweep_progress.cpp terminal.cpp verify.cpp
+    wrong_processor.cpp)
+add_executable(lockstep ${command_sources})
 target_link_libraries(lockstep PRIVATE lockstep_modules lockstep_run lockstep_output CLI11::CLI11)
-set_source_files_properties(report.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_VIZ="${PROJECT_SOURCE_DIR}/viz")
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+if(DEFINED ENV{CONDA_PREFIX})
+    set(LOCKSTEP_CONDA_PROGRAMS $ENV{CONDA_PREFIX}/bin CACHE INTERNAL "")
+endif()
+set_source_files_properties(report.cpp PROPERTIES
+    COMPILE_DEFINITIONS LOCKSTEP_CONDA_PROGRAMS="${LOCKSTEP_CONDA_PROGRAMS}")
+set_source_files_properties(installation.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_CHECKOUT="${PROJECT_SOURCE_DIR}")
+set_source_files_properties(wrong_processor.cpp PROPERTIES COMPILE_DEFINITIONS LOCKSTEP_MARCH="${LOCKSTEP_MARCH}")
+
+set(libraries lockstep_compute lockstep_scenario lockstep_input lockstep_run lockstep_output ${module_targets})
+include(Precompiled)
+lockstep_share_headers(lockstep ${libraries})
+include(Version)
+lockstep_version(lockstep lockstep_modules ${libraries} ${command_sources})

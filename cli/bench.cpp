@@ -129,8 +129,8 @@ int bench_command(const Options& options) {
             measure(second_method_of(*module, options.method).benchmark);
         }
     }
-    if (!options.report_file.empty()) {
-        write_benchmarks(options.report_file, all);
+    if (!options.json_file.empty()) {
+        write_benchmarks(options.json_file, all);
     }
     return std::all_of(all.begin(), all.end(), [](const Measurement& measured) { return measured.is_right(); })
                ? done

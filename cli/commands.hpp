@@ -24,7 +24,8 @@ struct Options {
     std::filesystem::path other_path;
     std::vector<std::filesystem::path> paths;
     std::filesystem::path output;
-    std::filesystem::path report_file; ///< of --junit or --json
+    std::filesystem::path json_file;
+    std::filesystem::path junit_file;
     std::vector<std::string> overrides;
     std::vector<std::string> costs;
     std::string physics;
@@ -57,6 +58,7 @@ int report_command(const Options& options);
 int devices_command(const Options& options);
 int bench_command(const Options& options);
 int new_command(const Options& options);
+int examples_command(const Options& options);
 int describe_command(const Options& options);
 int schema_command(const Options& options);
 

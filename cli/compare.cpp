@@ -21,15 +21,17 @@ Quantity tolerance_of(const std::string& text) {
 /// a unit is absolute, and judges only what that unit measures.
 std::optional<double> allowed(const Quantity& tolerance, const Difference& difference) {
     if (tolerance.unit.empty()) {
-        return tolerance.number * (std::isfinite(difference.magnitude) ? std::max(1.0, difference.magnitude) : 1);
+        return tolerance.number * std::max(1.0, difference.magnitude);
     }
     if (tolerance.unit == "%") {
         return tolerance.number / 100 * difference.magnitude;
     }
-    if (difference.unit.empty() || !is_convertible(tolerance.unit, difference.unit)) {
-        return std::nullopt;
+    for (const std::string& unit : {difference.unit, unit_of_difference(difference.unit)}) {
+        if (!unit.empty() && is_convertible(tolerance.unit, unit)) {
+            return Conversion(tolerance.unit, unit).of_difference(tolerance.number);
+        }
     }
-    return Conversion(tolerance.unit, difference.unit).of_difference(tolerance.number);
+    return std::nullopt;
 }
 
 } // namespace

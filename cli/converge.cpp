@@ -35,7 +35,7 @@ std::vector<std::string> row_of_result(const Convergence::Outcome& result) {
     std::vector<std::string> row = row_of(result);
     row.push_back(found.order ? fmt::format("{:.2f}", *found.order) : "");
     row.push_back(found.limit ? readable(*found.limit, result.unit, digits) : "");
-    row.push_back(found.error ? "+- " + readable(*found.error, is_level(result.unit) ? "dB" : result.unit, 2) : "");
+    row.push_back(found.error ? "+- " + readable(*found.error, unit_of_difference(result.unit), 2) : "");
     row.emplace_back(trend_texts.at(std::size_t(found.trend)));
     return row;
 }
@@ -45,6 +45,9 @@ void print_study(const Convergence& study) {
     std::ranges::transform(study.resolution, std::back_inserter(resolution), row_of);
     print_line("\nResolution");
     print_table(resolution);
+    for (const std::string& note : study.notes) { // before the verdicts, which they limit
+        print_line("Note: " + note + ".");
+    }
 
     Rows results{{"", "as given", "2 x finer", "4 x finer", "order", "extrapolated", "error", ""}};
     std::ranges::transform(study.results, std::back_inserter(results), row_of_result);
@@ -54,9 +57,6 @@ void print_study(const Convergence& study) {
     const auto astray = std::ranges::count_if(
         study.results, [](const Convergence::Outcome& result) { return result.extrapolation.is_not_converging(); });
     print_line(astray > 0 ? fmt::format("\nNot converging: {} of {} results.", astray, study.results.size()) : "");
-    for (const std::string& note : study.notes) {
-        print_line("Note: " + note + ".");
-    }
 }
 
 Convergence study(Reading reading, const Options& options) {
@@ -88,8 +88,8 @@ int converge_command(const Options& options) {
     }
     std::vector<Convergence> studies;
     const auto store = [&] {
-        if (!options.report_file.empty()) {
-            write_convergence(options.report_file, studies);
+        if (!options.json_file.empty()) {
+            write_convergence(options.json_file, studies);
         }
     };
     const Node document = open_document(options.path, options.overrides);

@@ -18,7 +18,7 @@ int devices_command(const Options& /*options*/) {
     print_table({{"cpu", fmt::format("{}, {} threads, {} free", processor_name(), usable_cores(),
                                      readable(available_memory(), "B", 3))},
                  {"cuda", cuda},
-                 {"auto", search.gpu ? "chooses cuda" : "chooses cpu"},
+                 {"auto", search.gpu ? "chooses cuda, for a run that is large enough to gain" : "chooses cpu"},
                  {"mpi", mpi_library().empty() ? "not in this build" : mpi_library()}});
     return done;
 }

@@ -4,7 +4,7 @@
 #include "engine/run/plan.hpp"
 #include "output/run_folder.hpp"
 
-/// What the commands share.
+/// From a scenario's file to a run in its folder.
 namespace lockstep::cli {
 
 /// Throws an InputError if there is none.
@@ -38,9 +38,6 @@ Request request_to_resume(const Options& options, Backend earlier);
 
 inline constexpr const char* other_backend_warning =
     "the run began on another back end, so it will differ from an unbroken one by rounding";
-
-/// A warning for each expectation that was missed.
-std::vector<std::string> misses_of(const Summary& summary);
 
 /// For one run on all ranks. Throws an InputError if a shard was asked for, which only a sweep has.
 Request for_single_run(Request request, const Options& options);

@@ -1,6 +1,8 @@
 #include "cli/commands.hpp"
+#include "cli/completion.hpp"
 #include "cli/on_ranks.hpp"
 #include "cli/terminal.hpp"
+#include "cli/version.hpp"
 
 #include <CLI/CLI.hpp>
 #include <charconv>
@@ -29,7 +31,8 @@ Shard shard_in(const std::string& text) {
 class CommandLine {
 public:
     CommandLine() {
-        app_.set_version_flag("--version", std::string("lockstep ") + LOCKSTEP_VERSION);
+        app_.set_version_flag("--version", version_text(),
+                              "Prints the version, the commit and the options of this build");
         app_.require_subcommand(0, 1);
         declare_running();
         declare_checking();
@@ -39,6 +42,12 @@ public:
 
     int execute(int count, char** words) {
         const std::vector<std::string> said(words + 1, words + count);
+        if (!said.empty() && said.front() == "--complete") { // asked by the scripts of shells/
+            for (const std::string& word : completions(grammar(), {said.begin() + 1, said.end()})) {
+                print_line(word);
+            }
+            return done;
+        }
         try {
             app_.parse(count, words);
         } catch (const CLI::ParseError& error) {
@@ -61,6 +70,24 @@ public:
     }
 
 private:
+    static std::vector<std::string> long_options(const CLI::App& app) {
+        std::vector<std::string> names;
+        for (const CLI::Option* option : app.get_options()) {
+            for (const std::string& name : option->get_lnames()) {
+                names.push_back("--" + name);
+            }
+        }
+        return names;
+    }
+
+    [[nodiscard]] Grammar grammar() const {
+        Grammar options{{"", long_options(app_)}};
+        for (const CLI::App* each : app_.get_subcommands({})) {
+            options[each->get_name()] = long_options(*each);
+        }
+        return options;
+    }
+
     /// The other commands never start MPI, so that a rank's script may call them as often as it likes.
     [[nodiscard]] bool knows_ranks() const {
         return std::ranges::any_of(std::array{"run", "resume", "bench", "verify", "converge"},
@@ -142,14 +169,15 @@ private:
         verify.add_option("--cost", options_.costs, "Only these classes, such as quick,slow")
             ->delimiter(',')
             ->allow_extra_args(false);
-        verify.add_option("--junit", options_.report_file, "Also writes the outcome as JUnit XML");
+        verify.add_option("--junit", options_.junit_file, "Also writes the outcome as JUnit XML");
+        verify.add_option("--json", options_.json_file, "Also writes each value, reference and source as JSON");
         add_placement(verify);
         add_overrides(verify);
 
         CLI::App& converge =
             command("converge", "Runs a scenario at three resolutions, and extrapolates its results", converge_command);
         converge.add_option("scenario", options_.path, "A YAML file")->required();
-        converge.add_option("--json", options_.report_file, "Also writes the figures as JSON");
+        converge.add_option("--json", options_.json_file, "Also writes the figures as JSON");
         converge.add_flag("-q,--quiet", options_.quiet, "Shows no progress");
         add_placement(converge);
         add_overrides(converge);
@@ -169,6 +197,9 @@ private:
                            "The starter of the module's second method: solids, for granular");
         starter.add_flag("--force", options_.force, "Replaces the file if it exists");
 
+        CLI::App& examples = command("examples", "Copies the scenarios that come with the program", examples_command);
+        examples.add_option("folder", options_.path, "A new folder; by default scenarios");
+
         CLI::App& describe =
             command("describe", "Lists keys with unit, default and help, and outputs", describe_command);
         describe.add_option("topic", options_.physics, "PHYSICS or PHYSICS.KEY; by default the keys of every scenario");
@@ -184,7 +215,7 @@ private:
         bench.add_option("physics", options_.physics, "One module, or sweep for the scaling of one; by default all");
         bench.add_option("--method", options_.method, "Only the module's second method: solids, for granular")
             ->needs("physics");
-        bench.add_option("--json", options_.report_file, "Also writes the figures as JSON");
+        bench.add_option("--json", options_.json_file, "Also writes the figures as JSON");
         add_placement(bench, "cpu or cuda; by default both");
     }
 

@@ -1,11 +1,13 @@
 #include "cli/report.hpp"
 
 #include "cli/commands.hpp"
+#include "cli/installation.hpp"
 #include "cli/terminal.hpp"
 #include "engine/scenario/text.hpp"
 #include "output/layout.hpp"
 #include "output/summary_file.hpp"
 
+#include <fmt/core.h>
 #include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -31,22 +33,17 @@ from lockstep.__main__ import main
 sys.exit(main(["--", sys.argv[2]]))
 )python";
 
-/// The Python package of the checkout, which is used before an installed one.
-fs::path package_folder() {
-    std::error_code unknown;
-    const fs::path beside = fs::read_symlink("/proc/self/exe", unknown).parent_path().parent_path() / "viz";
-    return fs::exists(beside / "lockstep", unknown) ? beside : LOCKSTEP_VIZ;
-}
-
-/// The one that LOCKSTEP_PYTHON names, or each python3 on the path, since the first may be an environment that lacks a
-/// package.
+/// The one that LOCKSTEP_PYTHON names. Otherwise the python3 beside the program, as in a virtual environment, each on
+/// the path, and that of the conda environment it was built in, since the first may lack a package.
 std::vector<std::string> interpreters() {
     if (const char* named = std::getenv("LOCKSTEP_PYTHON")) {
         return {named};
     }
-    std::vector<std::string> found;
     const char* path = std::getenv("PATH");
-    for (const auto folder : split(path != nullptr ? path : "", ':')) {
+    const std::string folders =
+        fmt::format("{}:{}:{}", program_folder().string(), path != nullptr ? path : "", LOCKSTEP_CONDA_PROGRAMS);
+    std::vector<std::string> found;
+    for (const auto folder : split(folders, ':')) {
         if (const std::string program = fs::path(folder) / "python3";
             !folder.empty() && access(program.c_str(), X_OK) == 0) {
             found.push_back(program);
@@ -71,7 +68,7 @@ std::optional<int> execute(std::vector<std::string> command) {
 /// Python has said why if the status is not 0.
 int write_report(const fs::path& folder) {
     for (const std::string& python : interpreters()) {
-        if (const auto status = execute({python, "-c", loader, package_folder(), folder});
+        if (const auto status = execute({python, "-c", loader, python_folder(), folder});
             status && status != lacks_packages) {
             return *status == missed ? failed : *status; // Python ends with 1 on an error that nothing caught
         }

@@ -6,6 +6,7 @@
 #include "cli/terminal.hpp"
 #include "engine/compute/collectives.hpp"
 #include "engine/run/benchmark.hpp"
+#include "engine/run/overrides.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/yaml.hpp"
 #include "output/benchmark_file.hpp"
@@ -140,8 +141,8 @@ int bench_scaling(const Options& options) {
     std::ranges::transform(all, std::back_inserter(rows), row_of);
     print_table(rows);
     print_line("The ceiling is the speed that a rank keeps when all run the whole benchmark side by side.");
-    if (!options.report_file.empty()) {
-        write_scalings(options.report_file, all);
+    if (!options.json_file.empty()) {
+        write_scalings(options.json_file, all);
     }
     return std::ranges::all_of(all, &Scaling::is_right) ? done : missed;
 }

@@ -7,6 +7,8 @@
 #include "cli/terminal.hpp"
 #include "engine/compute/collectives.hpp"
 #include "engine/compute/machine.hpp"
+#include "engine/run/fingerprint.hpp"
+#include "engine/run/overrides.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/scenario/units.hpp"
 #include "engine/scenario/yaml.hpp"
@@ -16,10 +18,6 @@
 
 namespace lockstep::cli {
 namespace {
-
-bool sets_end(const std::string& path) {
-    return path == "time" || path == "time.end" || path == "time.steps";
-}
 
 /// Keeps the changes for later, once each row is known to take them.
 void add_changes(SweepRecord& record, const Sweep& sweep, const Options& options) {

@@ -30,7 +30,7 @@ std::string reference_text(const Verdict& verdict) {
     }
     if (verdict.value) {
         return fmt::format("{} +- {}", text(*verdict.value),
-                           readable(*verdict.within, is_level(verdict.unit) ? "dB" : verdict.unit, 2));
+                           readable(*verdict.within, unit_of_difference(verdict.unit), 2));
     }
     if (verdict.min && verdict.max) {
         return fmt::format("{} to {}", text(*verdict.min), text(*verdict.max));

@@ -2,9 +2,10 @@
 #include "cli/modules.hpp"
 #include "cli/sweep.hpp"
 #include "cli/terminal.hpp"
+#include "cli/version.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/scenario/text.hpp"
-#include "output/junit.hpp"
+#include "output/verification.hpp"
 
 #include <fmt/core.h>
 
@@ -46,13 +47,22 @@ bool contains(const std::vector<std::string>& words, const std::string& word) {
     return std::find(words.begin(), words.end(), word) != words.end();
 }
 
+void write_files(const Options& options, const std::vector<TestSuite>& suites) {
+    if (!options.junit_file.empty()) {
+        write_junit(options.junit_file, suites);
+    }
+    if (!options.json_file.empty()) {
+        write_verification(options.json_file, suites, version_text());
+    }
+}
+
 class Verification {
 public:
     explicit Verification(const Options& options) : options_(options) {}
 
     void add(const fs::path& file) {
         const Stopwatch watch;
-        TestSuite suite{file.string(), 0, {}};
+        suite_ = {file.string(), 0, {}};
         try {
             const Node document = open_document(file, options_.overrides);
             if (!is_of_wanted_cost(document)) {
@@ -63,22 +73,23 @@ public:
                 return;
             }
             print_line(file.string());
-            suite.cases = outcomes(document, file.parent_path());
+            if (const Node* title = document.find("title")) {
+                suite_.title = title->text;
+            }
+            suite_.cases = outcomes(document, file.parent_path());
         } catch (const std::exception& error) {
             status_ = std::max(status_, report_failure(error));
-            suite.cases = {{"run", Outcome::error, failure_message(error)}};
+            suite_.cases = {{"run", Outcome::error, failure_message(error)}};
         }
-        suite.seconds = watch.seconds();
-        suites_.push_back(suite);
+        suite_.seconds = watch.seconds();
+        suites_.push_back(suite_);
     }
 
     int conclude() {
         if (suites_.empty()) {
             throw InputError("there is no scenario with expect, and of the cost asked for, among these");
         }
-        if (!options_.report_file.empty()) {
-            write_junit(options_.report_file, suites_);
-        }
+        write_files(options_, suites_);
         const auto skips = std::count_if(suites_.begin(), suites_.end(),
                                          [](const TestSuite& suite) { return suite.count(Outcome::skipped) > 0; });
         const auto failures = std::count_if(suites_.begin(), suites_.end(), [](const TestSuite& suite) {
@@ -143,7 +154,8 @@ private:
             try {
                 Reading reading = sweep.reading_of(row);
                 for (TestCase& one : judge(read_plan(reading, all_modules(), request()))) {
-                    cases.push_back({name + ": " + one.name, one.outcome, one.message});
+                    one.row = name;
+                    cases.push_back(one);
                 }
             } catch (const RunFailure& failure) {
                 status_ = std::max(status_, report_failure(failure));
@@ -169,15 +181,20 @@ private:
         }
     }
 
-    static std::vector<TestCase> judge(const Plan& plan) {
+    std::vector<TestCase> judge(const Plan& plan) {
         NoStore nowhere;
         const Summary summary = run_watched(plan, nowhere, false);
+        suite_.device = summary.device;
+        suite_.precision = name_of(summary.execution.precision);
         std::vector<TestCase> cases;
         Rows rows{{"", "", "computed", "reference", "source"}};
         for (const Verdict& verdict : summary.verdicts) {
             rows.push_back(verdict_row(verdict));
+            const std::string& computed = rows.back()[2];
+            const std::string& reference = rows.back()[3];
             cases.push_back({verdict.name, verdict.passed ? Outcome::passed : Outcome::missed,
-                             fmt::format("computed {}, reference {}", rows.back()[2], rows.back()[3])});
+                             fmt::format("computed {}, reference {}", computed, reference), "", computed, reference,
+                             verdict.source});
         }
         print_line(fmt::format("  {}{} on {}", summary.has_time() ? fmt::format("{} steps in ", summary.now.steps) : "",
                                duration_text(summary.timing.stepping), placement_line(plan.placement)));
@@ -186,6 +203,7 @@ private:
     }
 
     const Options& options_;
+    TestSuite suite_; ///< of the scenario at hand
     std::vector<TestSuite> suites_;
     int status_ = done;
 };
@@ -206,9 +224,7 @@ int verify_command(const Options& options) {
         const auto found = scenarios_in(path);
         files.insert(files.end(), found.begin(), found.end());
     }
-    if (!options.report_file.empty()) {
-        write_junit(options.report_file, {}); // a path that cannot be written shows now, and no old report stays
-    }
+    write_files(options, {}); // a path that cannot be written shows now, and no old report stays
     Verification verification(options);
     for (const fs::path& file : files) {
         verification.add(file);

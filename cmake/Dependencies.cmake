@@ -1,5 +1,6 @@
 find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
+target_link_libraries(lockstep_options INTERFACE OpenMP::OpenMP_CXX) # for all, or they could not share precompiled headers
 find_package(fmt REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
@@ -14,10 +15,7 @@ add_library(UDUNITS2::UDUNITS2 INTERFACE IMPORTED)
 target_include_directories(UDUNITS2::UDUNITS2 INTERFACE ${UDUNITS2_INCLUDE_DIR})
 target_link_libraries(UDUNITS2::UDUNITS2 INTERFACE ${UDUNITS2_LIBRARY})
 
-# KissFFT's C++ header works in double precision, which its packaged library does not.
-find_path(KISSFFT_INCLUDE_DIR kissfft.hh PATH_SUFFIXES kissfft REQUIRED)
-add_library(KissFFT::Headers INTERFACE IMPORTED)
-target_include_directories(KissFFT::Headers INTERFACE ${KISSFFT_INCLUDE_DIR})
+find_package(Eigen3 REQUIRED NO_MODULE) # for its FFT; FFTW is under the GPL
 
 set(HDF5_PREFER_PARALLEL OFF)
 find_package(HDF5 REQUIRED COMPONENTS C HL)

@@ -43,7 +43,9 @@ void add_pair(Difference& difference, double a, double b) {
         difference.mismatch = "a value in one run is NaN in the other";
     } else if (!std::isnan(a)) {
         difference.largest = std::max(difference.largest, a == b ? 0 : std::abs(a - b));
-        difference.magnitude = std::max({difference.magnitude, std::abs(a), std::abs(b)});
+        for (const double value : {a, b}) { // an infinity would make any relative tolerance infinite
+            difference.magnitude = std::max(difference.magnitude, std::isfinite(value) ? std::abs(value) : 0);
+        }
     }
 }
 

@@ -2,7 +2,7 @@ set(LOCKSTEP_CASES ${PROJECT_SOURCE_DIR}/../shared/modules CACHE PATH
     "A folder with NAME/cases for each module: cases whose measured data is not shipped")
 
 find_package(Catch2 QUIET)
-find_program(LOCKSTEP_PYTEST NAMES pytest-3 pytest)
+find_program(LOCKSTEP_PYTEST NAMES pytest-3 pytest NAMES_PER_DIR)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/needs "${Catch2_DIR}\n${LOCKSTEP_PYTEST}\n") # lockstep.sh reads this
 if(NOT Catch2_FOUND OR NOT LOCKSTEP_PYTEST)
     message(STATUS "The tests need Catch2 and pytest, and are left out")
@@ -17,6 +17,8 @@ add_executable(unit_tests
     engine/scenario/formula_test.cpp engine/scenario/keys_test.cpp engine/scenario/units_test.cpp output/pieces_test.cpp)
 target_link_libraries(unit_tests PRIVATE lockstep_modules lockstep_run lockstep_input lockstep_output Catch2::Catch2)
 target_compile_options(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O0>) # it builds in half the time
+target_precompile_headers(unit_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:${CMAKE_CURRENT_SOURCE_DIR}/support/catch.hpp>)
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 if(LOCKSTEP_HAS_CUDA)
     target_sources(unit_tests PRIVATE engine/compute/on_gpu.cu support/full_gpu.cu)
 endif()

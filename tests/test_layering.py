@@ -53,6 +53,17 @@ def test_each_folder_includes_only_what_it_may(root):
     assert wrong == []
 
 
+def test_the_modules_have_one_shape(root):
+    files = {"CMakeLists.txt", "starter.yaml", "settings.hpp"}
+    files |= {f"{name}.{kind}" for name in ("module", "problem", "outputs", "simulation") for kind in ("hpp", "cpp")}
+    folders = {"keys", "setup", "method", "solver", "analysis", "cpu", "cuda"}
+    modules = [module for module in (root / "physics").iterdir() if module.name != "walk"]  # the manual's is small
+    assert len(modules) >= 8
+    for module in modules:
+        entries = {entry.name for entry in module.iterdir() if not entry.name.endswith("_starter.yaml")}
+        assert entries == files | folders, module.name
+
+
 def test_nvcc_sees_no_heavy_library(root):
     waiting = [path for top in ("engine", "physics") for path in sources_in(root / top) if path.suffix == ".cu"]
     seen = set()

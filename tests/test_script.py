@@ -1,7 +1,10 @@
 """The installing part of lockstep.sh, against stand-ins for the package tools."""
 
 import os
+import shutil
 import subprocess
+
+import pytest
 
 
 def install(root, folder, installed, simulated=""):
@@ -33,3 +36,55 @@ def test_nothing_is_done_when_nothing_is_missing(root, tmp_path):
 def test_no_package_is_removed_without_asking(root, tmp_path):
     assert "would remove python3-paraview" in install(root, tmp_path, "g++", "Remv python3-paraview [5.11]").stderr
     assert " -y " not in (tmp_path / "calls").read_text()
+
+
+TOOLS = {
+    "dpkg-query": "exit 1",
+    "apt-get": 'echo "apt-get $1" >> $CALLS',
+    "sudo": 'test "$1" != -n && exec "$@"',
+    "id": 'test "$1" = -u && echo 1000 || echo "$OWN_GROUPS"',
+    "micromamba": 'echo micromamba >> $CALLS; mkdir -p "$5/conda-meta" "$5/etc/conda/activate.d"\n'
+    'echo "export CXX=of_conda" > "$5/etc/conda/activate.d/compiler.sh"',
+    "cmake": 'echo "cmake $CXX" >> $CALLS; touch build/build.ninja; cp /bin/echo build/lockstep',
+    "ninja": "echo no work to do",
+}
+
+
+@pytest.fixture
+def script(root, tmp_path):
+    """Runs lockstep.sh of a copy in which no package is installed. Returns the tools that it called."""
+    shutil.copytree(root / "cmake", tmp_path / "cmake")
+    for name in ("lockstep.sh", "environment.yml"):
+        shutil.copy(root / name, tmp_path)
+    (tmp_path / "bin").mkdir()
+    for name, body in TOOLS.items():
+        (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / "bin" / name).chmod(0o755)
+
+    def run(groups="users", **variables):
+        calls = tmp_path / "calls"
+        calls.write_text("")
+        environment = {"PATH": f"{tmp_path}/bin:/usr/bin:/bin", "CALLS": str(calls), "OWN_GROUPS": groups, **variables}
+        assert subprocess.check_output([tmp_path / "lockstep.sh", "devices"], env=environment) == b"devices\n"
+        return calls.read_text().splitlines()
+
+    return run
+
+
+def test_a_user_whom_sudo_refuses_gets_conda_once(script, tmp_path):
+    assert script() == ["micromamba", "cmake of_conda"]
+    (tmp_path / "bin/micromamba").unlink()  # as on a compute node
+    assert script() == []
+
+
+def test_a_user_who_may_become_root_gets_apt_until_conda_is_asked_for(script):
+    assert script("users sudo") == ["apt-get update", "apt-get install", "apt-get install", "cmake "]
+    assert script("users sudo", LOCKSTEP_PACKAGES="conda") == ["micromamba", "cmake of_conda"]
+    assert script("users sudo") == []
+
+
+def test_a_changed_environment_file_makes_environment_and_build_anew(script, tmp_path):
+    script()
+    with open(tmp_path / "environment.yml", "a") as file:
+        file.write("  - another\n")
+    assert script() == ["micromamba", "cmake of_conda"]

@@ -1,6 +1,6 @@
 add_library(lockstep_compute STATIC ceilings_cpu.cpp cpu.cpp fourier.cpp machine.cpp register_writer.cpp sort_cpu.cpp
     world.cpp)
-target_link_libraries(lockstep_compute PUBLIC lockstep_options OpenMP::OpenMP_CXX PRIVATE KissFFT::Headers)
+target_link_libraries(lockstep_compute PUBLIC lockstep_options PRIVATE Eigen3::Eigen)
 set_source_files_properties(ceilings_cpu.cpp fourier.cpp sort_cpu.cpp PROPERTIES COMPILE_OPTIONS "${LOCKSTEP_HOT_LOOPS}")
 
 if(LOCKSTEP_MPI AND MPI_C_FOUND)

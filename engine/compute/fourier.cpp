@@ -1,7 +1,7 @@
 #include "engine/compute/fourier.hpp"
 
 #include <algorithm>
-#include <kissfft.hh>
+#include <unsupported/Eigen/FFT>
 
 namespace lockstep {
 namespace {
@@ -15,11 +15,24 @@ bool has_only_small_factors(std::size_t length) {
     return length == 1;
 }
 
-Spectrum transformed(const Spectrum& values, bool inverse) {
-    Spectrum result(values.size());
-    kissfft<double>(values.size(), inverse).transform(values.data(), result.data());
-    return result;
-}
+/// It keeps its plan for each length, and scratch space, so it serves one thread at a time.
+class Transformer {
+public:
+    Transformer() { fft_.SetFlag(Eigen::FFT<double>::Unscaled); }
+
+    Spectrum operator()(const Spectrum& values, bool inverse) {
+        Spectrum result = values;
+        if (values.size() > 1 && inverse) {
+            fft_.inv(result.data(), values.data(), std::ssize(values));
+        } else if (values.size() > 1) {
+            fft_.fwd(result.data(), values.data(), std::ssize(values));
+        }
+        return result;
+    }
+
+private:
+    Eigen::FFT<double> fft_;
+};
 
 } // namespace
 
@@ -30,25 +43,19 @@ Spectrum fourier_transform(const std::vector<double>& samples, std::size_t least
     }
     Spectrum padded(length);
     std::copy(samples.begin(), samples.end(), padded.begin());
-    return transformed(padded, false);
+    return Transformer()(padded, false);
 }
 
 std::vector<double> inverse_fourier_transform(const Spectrum& spectrum) {
     std::vector<double> samples;
     samples.reserve(spectrum.size());
-    for (const auto& value : transformed(spectrum, true)) {
+    for (const auto& value : Transformer()(spectrum, true)) {
         samples.push_back(value.real() / double(spectrum.size()));
     }
     return samples;
 }
 
-FourierSynthesis::FourierSynthesis(std::size_t length)
-    : transform_([plan = kissfft<double>(std::max<std::size_t>(length, 2), true)](const Spectrum& values) {
-          Spectrum result = values;
-          if (values.size() > 1) {
-              plan.transform(values.data(), result.data());
-          }
-          return result;
-      }) {}
+FourierSynthesis::FourierSynthesis()
+    : transform_([transformer = Transformer()](const Spectrum& values) mutable { return transformer(values, true); }) {}
 
 } // namespace lockstep

@@ -16,10 +16,11 @@ Spectrum fourier_transform(const std::vector<double>& samples, std::size_t least
 /// The real part of the inverse transform.
 std::vector<double> inverse_fourier_transform(const Spectrum& spectrum);
 
-/// The sums of values[k] exp(2 pi i m k / length), for a length that need not be quick to transform.
+/// The sums of values[k] exp(2 pi i m k / length), for a length that need not be quick to transform. It keeps its
+/// plan from call to call, and serves one thread at a time.
 class FourierSynthesis {
 public:
-    explicit FourierSynthesis(std::size_t length);
+    FourierSynthesis();
 
     Spectrum operator()(const Spectrum& values) const { return transform_(values); }
 

@@ -25,17 +25,6 @@ LOCKSTEP_HOST_DEVICE Real log10(Real value) {
 }
 
 template <class Real>
-LOCKSTEP_HOST_DEVICE Real inverse_sqrt(Real value) {
-#ifdef __CUDA_ARCH__
-    if constexpr (std::is_same_v<Real, float>) {
-        asm("rsqrt.approx.ftz.f32 %0, %0;" : "+f"(value));
-        return value;
-    }
-#endif
-    return 1 / std::sqrt(value);
-}
-
-template <class Real>
 struct Rounded {
     int whole;
     Real rest; ///< from -1/2 to 1/2

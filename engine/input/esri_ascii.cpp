@@ -128,12 +128,17 @@ std::optional<fs::path> projection_beside(const fs::path& esri_ascii) {
 }
 
 Raster read_esri_ascii(const fs::path& file) {
-    if (is_geographic(system_beside(file))) {
+    const std::string system = system_beside(file);
+    if (is_geographic(system)) {
         refuse_degrees(file);
     }
     Header header(file);
     Raster raster = read_grid(file, header);
     flip_rows(raster);
+    const double metres = metres_in_unit(system);
+    for (Spacing* axis : {&raster.x, &raster.y}) {
+        *axis = {axis->first * metres, axis->step * metres, axis->count};
+    }
     return raster;
 }
 

@@ -8,7 +8,7 @@
 
 namespace lockstep::hdf5 {
 
-/// An HDF5 file from another program, whose arrays have one dimension. Objects are named by their whole paths. Whatever
+/// An HDF5 file from another program, whose arrays are read as lists. Objects are named by their whole paths. Whatever
 /// is missing or of the wrong kind is an InputError that names the file and the object.
 class Reader {
 public:
@@ -17,7 +17,6 @@ public:
     /// Whether a file starts as HDF5 does.
     static bool recognises(const std::filesystem::path& file);
 
-    [[nodiscard]] const std::filesystem::path& file() const { return file_; }
     [[nodiscard]] bool has_group(const std::string& name) const;
     [[nodiscard]] bool has_dataset(const std::string& name) const;
 

@@ -43,7 +43,26 @@ std::string without_heights(const std::string& system) {
     return system;
 }
 
+/// Of an old ArcInfo file, whose feet are those of the US survey, and whose numbers are units to the metre.
+double metres_in_arcinfo_unit(std::string_view unit) {
+    constexpr double survey_foot = 1200.0 / 3937;
+    const double to_the_metre = take_number(unit).value_or(1);
+    return unit.starts_with("feet") ? survey_foot : to_the_metre > 0 ? 1 / to_the_metre : 1;
+}
+
 } // namespace
+
+double metres_in_unit(const std::string& system) {
+    const std::string text = lower_case(without_heights(system));
+    if (const std::size_t line = text.find("\nunits"); line != std::string::npos) {
+        return metres_in_arcinfo_unit(trimmed(std::string_view(text).substr(line + std::size("units"))));
+    }
+    // In WKT that of the coordinates is the last, as in UNIT["Foot_US",0.3048006096].
+    const std::size_t comma = text.find(',', text.rfind("unit["));
+    std::string_view rest = comma == std::string::npos ? "" : trimmed(std::string_view(text).substr(comma + 1));
+    const double metres = take_number(rest).value_or(1);
+    return metres > 0 ? metres : 1;
+}
 
 #ifdef LOCKSTEP_WITH_GDAL
 namespace {

@@ -16,6 +16,9 @@ inline const std::string wgs84 =
 /// Whether its coordinates are longitude and latitude.
 bool is_geographic(const std::string& system);
 
+/// The metres in a unit of its coordinates, such as the foot of a State Plane; 1 if it names none.
+double metres_in_unit(const std::string& system);
+
 /// What a file names, without its datum and unit of heights, and in a form that a written map can carry.
 std::string horizontal_system(const std::string& system);
 

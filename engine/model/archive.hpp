@@ -10,6 +10,9 @@
 
 namespace lockstep {
 
+template <class Number, class T>
+constexpr std::size_t numbers_in = sizeof(T) / sizeof(Number); // NOLINT(bugprone-sizeof-expression): T may be a Number
+
 /// A checkpoint that is being saved or restored. One function serves for both: it names each item of its state, and
 /// the archive either reads or writes it. Names may hold slashes, to group items.
 class Archive {
@@ -68,6 +71,28 @@ public:
         array(name, values, items.size());
         for (std::size_t index = 0; index < items.size(); ++index) {
             std::invoke(part, items[index]) = Number(values[index]);
+        }
+    }
+
+    /// Structs that hold nothing but numbers of one type, stored as one array of those.
+    template <class Number, class Item>
+    void structs(const std::string& name, std::vector<Item>& items) {
+        constexpr std::size_t each = numbers_in<Number, Item>;
+        std::vector<Number> numbers(items.size() * each);
+        std::ranges::copy(std::as_bytes(std::span(items)), reinterpret_cast<std::byte*>(numbers.data()));
+        array(name, numbers);
+        if (numbers.size() % each != 0) {
+            refuse(name + " has the wrong length");
+        }
+        items.resize(numbers.size() / each);
+        std::ranges::copy(std::as_bytes(std::span(numbers)), reinterpret_cast<std::byte*>(items.data()));
+    }
+
+    template <class Number, class Item>
+    void structs(const std::string& name, std::vector<Item>& items, std::size_t count) {
+        structs<Number>(name, items);
+        if (items.size() != count) {
+            refuse(name + " has the wrong length");
         }
     }
 

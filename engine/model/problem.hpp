@@ -7,6 +7,7 @@
 #include "engine/model/schedule.hpp"
 #include "engine/model/simulation.hpp"
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -47,6 +48,9 @@ struct RunSettings {
     int threads = 1;                ///< known from `prepare` on
     Ranks ranks{};
     int refinement = 1; ///< `converge` wants what no key sets, such as the automatic step, so many times finer
+
+    [[nodiscard]] bool has_fields() const { return frame_every && !fields.empty(); }
+    [[nodiscard]] bool has_field(std::string_view name) const { return std::ranges::count(fields, name) > 0; }
 };
 
 /// In bytes, on this rank. A checkpoint is that of all.

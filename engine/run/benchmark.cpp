@@ -1,6 +1,7 @@
 #include "engine/run/benchmark.hpp"
 
 #include "engine/compute/collectives.hpp"
+#include "engine/run/overrides.hpp"
 #include "engine/run/run.hpp"
 #include "engine/scenario/yaml.hpp"
 

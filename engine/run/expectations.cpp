@@ -38,7 +38,7 @@ std::string written_text(const Node& node, Reading& reading) {
 }
 
 Type<Tolerance> tolerance(const std::string& unit) {
-    const std::string of_difference = is_level(unit) ? "dB" : unit;
+    const std::string of_difference = unit_of_difference(unit);
     return {quantity(of_difference, not_negative).shape, [=](Node& node, Tolerance& allowed, Reading& reading) {
                 const auto written = split_quantity(written_text(node, reading));
                 allowed.relative = written && (written->unit == "%" || written->unit == "percent");

@@ -1,6 +1,7 @@
 #include "engine/run/levels.hpp"
 
 #include "engine/compute/failure.hpp"
+#include "engine/run/overrides.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
 

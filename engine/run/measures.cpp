@@ -26,7 +26,7 @@ constexpr auto all_reductions = std::to_array<Reduction>({
     {"min", reductions::min, UnitOf::value, "Least value."},
     {"max", reductions::max, UnitOf::value, "Greatest value."},
     {"range", reductions::range, UnitOf::value, "Greatest less least value."},
-    {"final", reductions::final, UnitOf::value, "Last value."},
+    {"final", reductions::final, UnitOf::value, "Last value; of a curve, that at the greatest abscissa."},
     {"value", nullptr, UnitOf::value, "Value at one abscissa."},
     {"slope", reductions::slope, UnitOf::slope, "Slope of the least-squares line."},
     {"frequency", reductions::frequency, UnitOf::frequency, "Dominant frequency."},

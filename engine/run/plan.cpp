@@ -1,18 +1,17 @@
 #include "engine/run/plan.hpp"
 
-#include "engine/compute/collectives.hpp"
 #include "engine/compute/machine.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "engine/run/expectations.hpp"
+#include "engine/run/fingerprint.hpp"
+#include "engine/run/parameters.hpp"
 #include "engine/run/schedule_keys.hpp"
 #include "engine/scenario/collections.hpp"
-#include "engine/scenario/input_file.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/value_list.hpp"
 #include "engine/scenario/yaml.hpp"
 
 #include <fmt/core.h>
-#include <sstream>
 #include <thread>
 
 namespace lockstep {
@@ -27,44 +26,15 @@ struct Heading {
     std::optional<Precision> precision;
 };
 
-/// Formulas do not check units, so a parameter that `--set` gives in another kind of unit would go unseen.
-void check_unit_is_kept(const Node& parameter, Reading& reading) {
-    const auto before = split_quantity(parameter.overridden);
-    const auto after = split_quantity(parameter.text);
-    if (!before || !after || before->unit.empty() || after->number == 0) {
-        return;
-    }
-    if (after->unit.empty() && before->unit != "%") {
-        reading.warn(parameter.path, fmt::format("it was {}, and {} has no unit, so it is taken in SI",
-                                                 parameter.overridden, parameter.text));
-    } else if (!after->unit.empty() && !is_level(before->unit)) {
-        static_cast<void>(Conversion(after->unit, before->unit));
-    }
-}
-
-void read_parameters(Node& node, Heading& /*heading*/, Reading& reading) {
-    require_map(node, reading);
-    for (Node& parameter : node.children) {
-        if (!is_formula_name(parameter.key) || parameter.key.find('.') != std::string::npos) {
-            reading.error({parameter.key_place, parameter.path, "a formula could not use this name",
-                           "use letters, digits and _, start with a letter, and leave pi alone"});
-        }
-        double value = maths::not_a_number;
-        reading.attempt(parameter, [&] {
-            value = read_quantity(parameter, units::any, reading);
-            check_unit_is_kept(parameter, reading);
-        });
-        reading.define_parameter(parameter.key, value);
-    }
-}
-
 Type<Heading> heading_keys(const std::vector<Module>& modules) {
     std::vector<std::pair<std::string, const Module*>> names;
     names.reserve(modules.size());
     for (const Module& module : modules) {
         names.emplace_back(module.name, &module);
     }
-    const Type<Heading> parameters{named(quantity(units::any)).shape, read_parameters};
+    const Type<Heading> parameters{
+        named(quantity(units::any)).shape,
+        [](Node& node, Heading& /*heading*/, Reading& reading) { read_parameters(node, reading); }};
     const auto precision = choice<Precision>({{"single", Precision::float32}, {"double", Precision::float64}});
 
     Keys<Heading> keys;
@@ -178,47 +148,13 @@ void list_numbers(const Node& node, std::vector<Result>& numbers) {
     }
 }
 
-/// An input counts by its hash, so it may be moved.
-void list_lasting_values(const Node& node, std::ostream& list) {
-    if (may_change_on_resume(node.path)) {
-        return;
-    }
-    if (node.is_scalar()) {
-        list << node.path << '=' << trimmed(node.text) << '\n';
-    }
-    for (const Node& child : node.children) {
-        if (child.key != "file" || node.find("sha256") == nullptr) {
-            list_lasting_values(child, list);
-        }
-    }
-}
-
 } // namespace
-
-void require_same_scenario(const std::string& own, const Ranks& ranks) {
-    std::string of_first = own;
-    broadcast(ranks, of_first);
-    if (own != of_first) {
-        throw InputError("the scenario or one of its input files differs from that of rank 0",
-                         "put them where all nodes see the same files");
-    }
-}
 
 void require_divisible(const Module& module, const Ranks& ranks) {
     if (ranks.are_many() && module.divided_by.empty()) {
         throw InputError(fmt::format("one run of {} cannot be divided among {} ranks", module.name, ranks.count),
                          "start it on one rank, or give the scenario a sweep, whose rows the ranks share");
     }
-}
-
-std::string fingerprint_of(const Node& document) {
-    std::stringstream list;
-    list_lasting_values(document, list);
-    return sha256_of(list);
-}
-
-bool may_change_on_resume(const std::string& path) {
-    return path == "title" || path == "time.end" || path == "time.steps" || path.starts_with("output.checkpoint");
 }
 
 const std::vector<std::string>& cost_classes() {
@@ -228,29 +164,6 @@ const std::vector<std::string>& cost_classes() {
 
 Shape scenario_shape(const std::vector<Module>& modules) {
     return heading_keys(modules).shape;
-}
-
-void define_parameters(Reading& reading) {
-    if (Node* parameters = reading.document().find("parameters")) {
-        Heading unused;
-        reading.attempt(*parameters, [&] { read_parameters(*parameters, unused, reading); });
-    }
-}
-
-void keep_one_end(Node& document, const std::string& path) {
-    if ((path == "time.end" || path == "time.steps") && document.nearest(path).path == path) {
-        document.find("time")->erase(path == "time.end" ? "steps" : "end");
-    }
-}
-
-void apply_overrides(Node& document, const std::vector<std::string>& assignments) {
-    if (!document.is_map()) {
-        return; // it is no scenario, which reading it will say
-    }
-    for (const std::string& assignment : assignments) {
-        apply_override(document, assignment);
-        keep_one_end(document, path_of_override(assignment));
-    }
 }
 
 Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Request& request) {

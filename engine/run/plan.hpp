@@ -38,27 +38,8 @@ Plan read_plan(Reading& reading, const std::vector<Module>& modules, const Reque
 /// Throws an InputError if there are several ranks, and a run of this module needs one.
 void require_divisible(const Module& module, const Ranks& ranks);
 
-/// Each rank reads the files for itself, and a node may have copies of its own. All ranks call this with a text that
-/// stands for what they read, and one whose text is not that of the first throws an InputError.
-void require_same_scenario(const std::string& own, const Ranks& ranks);
-
 /// The keys of a scenario, with anything for `model`.
 Shape scenario_shape(const std::vector<Module>& modules);
-
-/// Reads `parameters` alone.
-void define_parameters(Reading& reading);
-
-/// If the key that was just set is one of `time.end` and `time.steps`, removes the other.
-void keep_one_end(Node& document, const std::string& path);
-
-/// Applies each `KEY=VALUE` of `--set`.
-void apply_overrides(Node& document, const std::vector<std::string>& assignments);
-
-/// Whether the key at this path may differ between a checkpoint and the run that goes on from it.
-bool may_change_on_resume(const std::string& path);
-
-/// A hash of all other values.
-std::string fingerprint_of(const Node& document);
 
 /// The values of `cost`.
 const std::vector<std::string>& cost_classes();

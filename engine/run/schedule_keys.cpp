@@ -45,7 +45,8 @@ std::string interval_for(int parts, const Timekeeping& timekeeping, Span length)
         length.time = split_quantity(fmt::format("{:.0e}", timekeeping.expected_length))->number; // rounded
     }
     if (length.counts_steps() || !std::isnormal(length.time)) {
-        const std::int64_t steps = length.counts_steps() ? length.steps : Span::no_steps >> 12;
+        constexpr std::int64_t beyond_any_run = Span::no_steps >> 12;
+        const std::int64_t steps = length.counts_steps() ? length.steps : beyond_any_run;
         return fmt::format("{} steps", maths::parts_to_cover<std::int64_t>(steps, parts));
     }
     return fmt::format("{} {}", length.time / parts, timekeeping.unit == units::none ? "" : timekeeping.unit);
@@ -73,10 +74,11 @@ Type<Frames> frame_keys(const Timekeeping& timekeeping, const Outputs& outputs, 
         }
     }
     Keys<Frames> keys;
-    set_default(keys.add("every", &Frames::every, span(timekeeping.unit))
-                    .help("Interval between frames: a time, or a count such as 100 steps. By default the run has 50."),
-                is_timeless(timekeeping) ? std::nullopt : end,
-                [&] { return interval_for(timekeeping.frames, timekeeping, *end); });
+    set_default(
+        keys.add("every", &Frames::every, span(timekeeping.unit))
+            .help("Interval between frames: a time, or a count such as 100 steps. By default a run has 20 to 50."),
+        is_timeless(timekeeping) ? std::nullopt : end,
+        [&] { return interval_for(timekeeping.frames, timekeeping, *end); });
     set_default(keys.add("names", &Frames::names, list_of(end ? word(all) : text()))
                     .help("The fields that each frame holds; by default those that the module chooses."),
                 end, [&] { return fmt::format("[{}]", joined(by_default, ", ")); });

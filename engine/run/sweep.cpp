@@ -1,6 +1,9 @@
 #include "engine/run/sweep.hpp"
 
 #include "engine/compute/failure.hpp"
+#include "engine/run/fingerprint.hpp"
+#include "engine/run/overrides.hpp"
+#include "engine/run/parameters.hpp"
 #include "engine/run/row_reader.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/values.hpp"
@@ -12,25 +15,6 @@ namespace lockstep {
 namespace {
 
 constexpr std::size_t most_rows = 100'000;
-
-void fix_keys(Node& map, const std::string& prefix, const std::string& set_path, std::vector<std::string>& fixed) {
-    std::erase_if(map.children, [&](Node& entry) {
-        const std::string path = prefix + entry.key;
-        if (is_at_or_below(path, set_path)) {
-            fixed.push_back(path);
-            return true;
-        }
-        if (!is_at_or_below(set_path, path)) {
-            return false;
-        }
-        if (entry.is_list()) {
-            throw InputError(fmt::format("--set {}: the sweep gives all of {} its values", set_path, path),
-                             "change them under sweep");
-        }
-        fix_keys(entry, path + ".", set_path, fixed);
-        return entry.is_map() && entry.children.empty();
-    });
-}
 
 void check_key(const VariedKey& key, const Node& document, Reading& reading) {
     Node stand_in;
@@ -94,16 +78,6 @@ private:
 bool is_sweep(const Node& document) {
     const Node* sweep = document.is_map() ? document.find("sweep") : nullptr;
     return sweep != nullptr && !sweep->is_null() && !(sweep->is_map() && sweep->children.empty());
-}
-
-std::vector<std::string> fix_swept_keys(Node& document, const std::vector<std::string>& assignments) {
-    std::vector<std::string> fixed;
-    for (const std::string& assignment : assignments) {
-        if (is_sweep(document) && document.find("sweep")->is_map()) {
-            fix_keys(*document.find("sweep"), "", path_of_override(assignment), fixed);
-        }
-    }
-    return fixed;
 }
 
 Sweep::Sweep(Node document, std::filesystem::path folder) : shared_(std::move(document)), folder_(std::move(folder)) {

@@ -9,10 +9,6 @@ namespace lockstep {
 /// Whether a scenario has a `sweep` with anything in it.
 bool is_sweep(const Node& document);
 
-/// Takes out of a scenario's sweep the keys that a `--set` gives a value, and returns their paths. The sweep would
-/// otherwise undo that `--set` unseen.
-std::vector<std::string> fix_swept_keys(Node& document, const std::vector<std::string>& assignments);
-
 /// A scenario with a `sweep`, as one plain scenario for each row.
 class Sweep {
 public:

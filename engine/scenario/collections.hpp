@@ -178,4 +178,13 @@ Type<Owner> variants(Tag Owner::*tag, std::vector<Variant<Owner, Tag>> choices, 
             }};
 }
 
+/// A value that is written either alone or as a map.
+template <class T, class ReadAlone>
+Type<T> alone_or_map(const Shape& alone, const ReadAlone& read_alone, const Type<T>& map) {
+    return {{Shape::Kind::any_of, alone.unit, {}, {}, {alone, map.shape}},
+            [read_alone, map](Node& node, T& value, Reading& reading) {
+                node.is_map() ? map.read(node, value, reading) : read_alone(node, value, reading);
+            }};
+}
+
 } // namespace lockstep

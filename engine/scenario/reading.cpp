@@ -49,7 +49,10 @@ Diagnostic Reading::place_of(const std::string& path) const {
 }
 
 void Reading::warn(const std::string& path, const std::string& message) {
-    warnings_.push_back(path + ": " + message);
+    if (std::string text = path + ": " + message;
+        warnings_.empty() || warnings_.back() != text) { // as from each row of a table
+        warnings_.push_back(std::move(text));
+    }
 }
 
 template <class FindPlace>

@@ -40,6 +40,9 @@ public:
 
     /// Whether the value at `path`, and all of its parts, could be read. A check of several keys asks this first.
     [[nodiscard]] bool is_sound(const std::string& path) const;
+
+    /// The same for `model`, and for the parameters that its formulas use.
+    [[nodiscard]] bool is_model_sound() const { return is_sound("model") && is_sound("parameters"); }
     [[nodiscard]] bool has_errors() const { return !unsound_.empty(); }
     void throw_if_errors() const;
 

@@ -52,8 +52,14 @@ double ratio_of(std::string_view from, std::string_view to) {
     if (to == units::frequency && given.radians == 1) {
         return ratio / (2 * maths::pi);
     }
-    if (to == "rad/s" && given.radians == 0) {
-        return from.ends_with("Hz") ? ratio * 2 * maths::pi : ratio;
+    if (to == units::spin && given.radians == 0) {
+        if (from.ends_with("Hz") || lower_case(from).ends_with("hertz")) {
+            return ratio * 2 * maths::pi;
+        }
+        if (ratio != 1) { // 1/s is the SI's own word for rad/s, but 1/min usually counts turns
+            throw InputError(fmt::format("{} could count turns or radians", in_quotes(from)), "write rpm, Hz or rad/s");
+        }
+        return ratio;
     }
     throw mismatch(from, to);
 }
@@ -90,6 +96,9 @@ Conversion::Conversion(std::string_view from, std::string_view to) {
     } else {
         scale_ = to.empty() ? meaning_of(from).scale : ratio_of(from, to);
         offset_ = meaning_of(from).offset;
+        if (!to.empty()) {
+            offset_ = (offset_ - meaning_of(to).offset) / meaning_of(to).scale;
+        }
     }
 }
 
@@ -114,6 +123,10 @@ bool is_convertible(std::string_view from, std::string_view to) {
 
 bool is_level(std::string_view unit) {
     return find_level(unit) != nullptr;
+}
+
+std::string unit_of_difference(const std::string& unit) {
+    return is_level(unit) ? "dB" : unit;
 }
 
 std::string kind_of_quantity(std::string_view unit) {

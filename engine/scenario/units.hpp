@@ -18,6 +18,7 @@ inline constexpr const char* time = "s";
 inline constexpr const char* frequency = "Hz";
 inline constexpr const char* speed = "m/s";
 inline constexpr const char* angle = "rad";
+inline constexpr const char* spin = "rad/s";
 inline constexpr const char* current = "A";
 inline constexpr const char* voltage = "V";
 inline constexpr const char* resistance = "ohm";
@@ -55,6 +56,8 @@ bool is_convertible(std::string_view from, std::string_view to);
 
 /// Whether a unit is one of the logarithmic levels, whose differences are in dB.
 bool is_level(std::string_view unit);
+
+std::string unit_of_difference(const std::string& unit);
 
 /// What a unit measures, for a message: "a length", or "a value in kg/s".
 std::string kind_of_quantity(std::string_view unit);

@@ -14,7 +14,7 @@ class BeamProblem final : public Problem {
 public:
     BeamProblem(Node& model, Reading& reading) {
         reading.attempt(model, [&] { model_keys().read(model, settings_, reading); });
-        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+        is_sound_ = reading.is_model_sound();
     }
 
     [[nodiscard]] Timekeeping timekeeping() const override { return {.frames = 20, .sample_interval = "10 steps"}; }

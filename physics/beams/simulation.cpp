@@ -4,8 +4,8 @@
 #include "engine/compute/stopwatch.hpp"
 #include "physics/beams/analysis/frames.hpp"
 #include "physics/beams/analysis/history.hpp"
-#include "physics/beams/assembly.hpp"
-#include "physics/beams/sharing.hpp"
+#include "physics/beams/solver/assembly.hpp"
+#include "physics/beams/solver/sharing.hpp"
 
 #include <fmt/core.h>
 

@@ -3,10 +3,11 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "physics/granular/analysis/frames.hpp"
-#include "physics/granular/analysis/outputs.hpp"
-#include "physics/granular/lowering.hpp"
-#include "physics/granular/misfits.hpp"
-#include "physics/granular/warden.hpp"
+#include "physics/granular/analysis/series.hpp"
+#include "physics/granular/outputs.hpp"
+#include "physics/granular/solver/alarm_reporter.hpp"
+#include "physics/granular/solver/lowering.hpp"
+#include "physics/granular/solver/misfits.hpp"
 
 namespace lockstep::granular {
 namespace {
@@ -24,7 +25,7 @@ class GranularSimulation final : public Simulation {
 public:
     GranularSimulation(const Setup& setup, const Execution& execution)
         : setup_(setup), run_(setup.run), solver_(setup, execution), supply_(setup, execution, solver_, doubts_),
-          surveyor_(setup, solver_), solid_surveyor_(setup, solver_), warden_(setup, solver_, supply_),
+          surveyor_(setup, solver_), solid_surveyor_(setup, solver_), alarm_reporter_(setup, solver_, supply_),
           records_(setup.stages.size()), names_(outputs_of(setup.settings).series[0].series),
           row_(names_.size(), maths::not_a_number), bed_levels_(setup.solids.size(), maths::not_a_number) {
         enter_stage();
@@ -63,8 +64,8 @@ public:
             sink.warning(doubt);
         }
         if (has_failed()) {
-            warden_.warn(sink, solver_.walls(), now().time);
-            throw RunFailure(warden_.failure(now().time));
+            alarm_reporter_.warn(sink, solver_.walls(), now().time);
+            throw RunFailure(alarm_reporter_.failure(now().time));
         }
         if (std::exchange(is_sample_due_, false)) {
             add_sample(sink);
@@ -118,7 +119,7 @@ public:
         archive.column("stages/grain_steps", records_, &StageRecord::grain_steps);
         archive.column("stages/searches", records_, &StageRecord::searches);
         archive.array("series/last", row_, names_.size());
-        warden_.state(archive);
+        alarm_reporter_.state(archive);
         if (!setup_.solids.empty()) {
             archive.column("stages/element_steps", records_, &StageRecord::element_steps);
             archive.array("solids/bed_levels", bed_levels_, setup_.solids.size());
@@ -259,8 +260,8 @@ private:
         std::vector<double> values{now().time};
         values.insert(values.end(), row_.begin(), row_.end());
         sink.samples(0, values);
-        warden_.warn(sink, sample.walls, now().time);
-        warden_.warn_of_crossing(sink, sample.solids, now().time);
+        alarm_reporter_.warn(sink, sample.walls, now().time);
+        alarm_reporter_.warn_of_crossing(sink, sample.solids, now().time);
         sampled_ = steps_;
     }
 
@@ -276,7 +277,7 @@ private:
     Supply supply_;
     Surveyor surveyor_;
     SolidSurveyor solid_surveyor_;
-    Warden warden_;
+    AlarmReporter alarm_reporter_;
     BatchPacer pacer_;
 
     int stage_ = 0;

@@ -1,4 +1,5 @@
 #include "physics/heart/outputs.hpp"
+#include "engine/model/variables.hpp"
 
 namespace lockstep::heart {
 namespace {
@@ -39,22 +40,15 @@ std::vector<Variable> results_of_whole() {
         {"p_duration", units::time, "The span of that atrial beat."}};
 }
 
-void add_results(const std::string& prefix, const std::vector<Variable>& results, Outputs& outputs) {
-    for (const Variable& result : results) {
-        outputs.results.push_back({prefix + "." + result.name, result.unit, result.help});
-    }
-}
-
 void add_probe(const std::string& prefix, Outputs& outputs) {
-    add_results(prefix,
-                {{"count", units::none, "Of its firings."},
-                 {"activation_time", units::time, "Of the first."},
-                 {"last_activation_time", units::time, "Of the last, as are the next two."},
-                 {"last_apd", units::time, "Action potential duration."},
-                 {"last_di", units::time, "The diastolic interval before it, at most 2 s."},
-                 {"cycle_length", units::time, "Between the last two."},
-                 {"alternans", units::time, "The absolute difference of their APDs."}},
-                outputs);
+    add(outputs.results, prefix + ".",
+        {{"count", units::none, "Of its firings."},
+         {"activation_time", units::time, "Of the first."},
+         {"last_activation_time", units::time, "Of the last, as are the next two."},
+         {"last_apd", units::time, "Action potential duration."},
+         {"last_di", units::time, "The diastolic interval before it, at most 2 s."},
+         {"cycle_length", units::time, "Between the last two."},
+         {"alternans", units::time, "The absolute difference of their APDs."}});
     outputs.series[0].series.push_back({prefix + ".voltage", units::voltage, "Of the membrane."});
     outputs.series.push_back(
         {{prefix + "/time", units::time}, {{prefix + ".apd", units::time, "A point for each firing."}}});
@@ -64,11 +58,10 @@ void add_probe(const std::string& prefix, Outputs& outputs) {
 }
 
 void add_path(const std::string& prefix, Outputs& outputs) {
-    add_results(prefix,
-                {{"conducted", units::none, "Waves that it took in, at either end."},
-                 {"blocked", units::none, "Waves that found it refractory."},
-                 {"last_delay", units::time, "Of the last that it took in."}},
-                outputs);
+    add(outputs.results, prefix + ".",
+        {{"conducted", units::none, "Waves that it took in, at either end."},
+         {"blocked", units::none, "Waves that found it refractory."},
+         {"last_delay", units::time, "Of the last that it took in."}});
     outputs.tables.push_back(
         {prefix,
          {{"time", units::time}, {"delay", units::time}, {"blocked", units::none}, {"retrograde", units::none}},
@@ -122,8 +115,8 @@ Outputs outputs_of(const Settings& settings) {
         add_probe("probes." + probe.name, outputs);
     }
     for (const auto& stimulus : settings.stimuli) {
-        add_results("stimuli." + stimulus.name, {{"captured", units::none, "Pulses that found an excitable voxel."}},
-                    outputs);
+        add(outputs.results, "stimuli." + stimulus.name + ".",
+            {{"captured", units::none, "Pulses that found an excitable voxel."}});
         outputs.tables.push_back(
             {"stimuli." + stimulus.name, {{"time", units::time}, {"captured", units::none}}, "Every pulse."});
     }
@@ -132,13 +125,12 @@ Outputs outputs_of(const Settings& settings) {
     }
     for (const auto& [name, tissue] : settings.tissues) {
         if (tissue.speed) {
-            add_results("tissues." + name,
-                        {{"volume", units::volume, "Of a tissue that conducts."},
-                         {"activated_fraction", units::none, "The share of its voxels that has fired."},
-                         {"first_activation", units::time, "Over the first firings of those, as are the next two."},
-                         {"mean_activation", units::time, "Their mean."},
-                         {"latest_activation", units::time, "Their latest."}},
-                        outputs);
+            add(outputs.results, "tissues." + name + ".",
+                {{"volume", units::volume, "Of a tissue that conducts."},
+                 {"activated_fraction", units::none, "The share of its voxels that has fired."},
+                 {"first_activation", units::time, "Over the first firings of those, as are the next two."},
+                 {"mean_activation", units::time, "Their mean."},
+                 {"latest_activation", units::time, "Their latest."}});
         }
     }
     return outputs;

@@ -11,7 +11,7 @@ public:
     HeartProblem(Node& model, Reading& reading) {
         expand_four_chamber(model, reading);
         reading.attempt(model, [&] { model_keys().read(model, settings_, reading); });
-        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+        is_sound_ = reading.is_model_sound();
     }
 
     [[nodiscard]] Timekeeping timekeeping() const override { return {.sample_interval = "1 ms"}; }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/outputs.hpp"
-#include "physics/josephson/scan.hpp"
+#include "physics/josephson/setup/scan.hpp"
 
 namespace lockstep::josephson {
 

@@ -1,9 +1,9 @@
 #include "physics/josephson/problem.hpp"
 
-#include "physics/josephson/observer.hpp"
 #include "physics/josephson/outputs.hpp"
+#include "physics/josephson/setup/theory.hpp"
 #include "physics/josephson/simulation.hpp"
-#include "physics/josephson/theory.hpp"
+#include "physics/josephson/solver/observer.hpp"
 
 #include <fmt/core.h>
 
@@ -99,7 +99,7 @@ public:
     }
 
     [[nodiscard]] Estimate estimate() const override {
-        const bool has_density = setup_.run.frame_every && !setup_.run.fields.empty();
+        const bool has_density = setup_.run.has_fields();
         return {.items = double(setup_.records),
                 .field_points = has_density ? double(density_cells) * density_cells : 0,
                 .step = points_.front().time_at(1),
@@ -223,8 +223,7 @@ private:
 
 std::unique_ptr<Problem> read_problem(Node& model, Reading& reading) {
     Scan scan = read_scan(model, reading);
-    return std::make_unique<JunctionProblem>(std::move(scan),
-                                             reading.is_sound("model") && reading.is_sound("parameters"));
+    return std::make_unique<JunctionProblem>(std::move(scan), reading.is_model_sound());
 }
 
 } // namespace lockstep::josephson

@@ -4,7 +4,7 @@
 #include "engine/compute/division.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "physics/josephson/analysis/report.hpp"
-#include "physics/josephson/observer.hpp"
+#include "physics/josephson/solver/observer.hpp"
 
 namespace lockstep::josephson {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/josephson/setup.hpp"
+#include "physics/josephson/setup/setup.hpp"
 
 namespace lockstep::josephson {
 

@@ -18,12 +18,14 @@ void add_population(const std::string& name, Outputs& outputs) {
          {prefix + "rate", units::frequency, "Mean over all neurons after analysis.from, as are the next four."},
          {prefix + "rate_std", units::frequency, "Standard deviation over all neurons."},
          {prefix + "mean_isi", units::time, "Mean interval between spikes, with all neurons' pooled."},
-         {prefix + "cv_isi", units::none, "Mean of std / mean of the intervals, over neurons with 3 spikes or more."},
+         {prefix + "cv_isi", units::none,
+          "Mean of std / mean of the intervals, over neurons with 3 spikes or more. The std divides by n."},
          {prefix + "correlation", units::none,
           "Mean Pearson coefficient of counts in 2 ms bins, over the pairs of the first 200 neurons that both vary."}});
     outputs.series[0].series.push_back(
         {"rate." + name, units::frequency, "Spikes since the last sample, per neuron and second."});
-    outputs.curves.push_back({prefix + "rate_by_neuron", units::frequency, neuron_axis, "After analysis.from."});
+    outputs.curves.push_back(
+        {prefix + "rate_by_neuron", units::frequency, neuron_axis, "The count after analysis.from, over that time."});
     outputs.curves.push_back(
         {prefix + "cv_by_neuron", units::none, neuron_axis, "Of the intervals; NaN with under 3 spikes."});
 }

@@ -18,7 +18,7 @@ public:
         if (reading.attempt(model, [&] { model_keys().read(model, settings_, reading); })) {
             check_size(reading);
         }
-        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+        is_sound_ = reading.is_model_sound();
     }
 
     [[nodiscard]] Timekeeping timekeeping() const override { return {.sample_interval = "1 ms"}; }

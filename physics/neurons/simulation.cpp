@@ -8,9 +8,9 @@
 #include "physics/neurons/analysis/activity.hpp"
 #include "physics/neurons/analysis/frames.hpp"
 #include "physics/neurons/analysis/statistics.hpp"
-#include "physics/neurons/compiled_equations.hpp"
-#include "physics/neurons/network_state.hpp"
-#include "physics/neurons/sharing.hpp"
+#include "physics/neurons/solver/compiled_equations.hpp"
+#include "physics/neurons/solver/network_state.hpp"
+#include "physics/neurons/solver/sharing.hpp"
 
 #include <fmt/core.h>
 #include <numeric>
@@ -42,7 +42,7 @@ public:
             synapses += double(projections_.emplace_back(projection, setup, assembly_, *stepper_).count());
         }
         if (setup.run.frame_every) {
-            camera_.emplace(setup, assembly_, *stepper_);
+            frames_.emplace(setup, assembly_, *stepper_);
         }
         const Workload workload{synapses / ranks_.count, maths::parts_to_cover(assembly_.network.tiles, ranks_.count),
                                 spikes_per_batch + assembly_.most_spikes_in_epoch,
@@ -62,7 +62,7 @@ public:
             maths::parts_to_cover<std::int64_t>(pacer_.steps(), assembly_.network.epoch) * assembly_.network.epoch,
             longest_batch_);
         const std::int64_t next_frame =
-            camera_ || has_stdp() ? next_step_of(frame_every_, now_, setup_.step) : setup_.end;
+            frames_ || has_stdp() ? next_step_of(frame_every_, now_, setup_.step) : setup_.end;
         const auto last = Step(std::min({now_ + wanted, next_frame, std::int64_t(setup_.end)}));
         const Batch batch{now_ + 1, last, caught_up_, spikes_per_batch, samples_};
         batch_ = ranks_.are_many() ? exchange_.advance(batch) : stepper_->advance(assembly_.network, batch);
@@ -113,8 +113,8 @@ public:
         archive.array("mean_weights", mean_weights_);
         published_ = now_;
         activity_.state(archive);
-        if (camera_) {
-            camera_->state(archive);
+        if (frames_) {
+            frames_->state(archive);
         }
         network_state(archive, setup_, assembly_, *stepper_);
     }
@@ -149,11 +149,11 @@ private:
                 mean_weights_.push_back(projections_[place].mean_weight());
             }
         }
-        if (camera_) {
+        if (frames_) {
             make_neurons_whole(setup_, assembly_, *stepper_);
         }
-        if (camera_ && ranks_.is_first()) {
-            sink.frame(camera_->take(now_));
+        if (frames_ && ranks_.is_first()) {
+            sink.frame(frames_->take(now_));
         }
         framed_ = now_;
     }
@@ -262,7 +262,7 @@ private:
     SpikeExchange exchange_;
     std::vector<ProjectionView> projections_;
     Activity activity_;
-    std::optional<Camera> camera_;
+    std::optional<FrameMaker> frames_;
     Span frame_every_;
     std::int64_t longest_batch_;
     void* samples_;

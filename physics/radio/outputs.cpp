@@ -1,4 +1,5 @@
 #include "physics/radio/outputs.hpp"
+#include "engine/model/variables.hpp"
 
 namespace lockstep::radio {
 namespace {
@@ -18,60 +19,48 @@ std::vector<Variable> signal_variables(bool has_sinr) {
     return variables;
 }
 
-void add_results(const std::string& prefix, const std::vector<Variable>& results, Outputs& outputs) {
-    for (const Variable& result : results) {
-        outputs.results.push_back({prefix + "." + result.name, result.unit, result.help});
-    }
-}
-
 void add_map(const Settings& settings, Outputs& outputs) {
     for (const Variable& field : signal_variables(settings.receiver.bandwidth.has_value())) {
         outputs.fields.push_back({field.name, field.unit, FieldOutput::When::once, field.help});
     }
-    add_results("map",
-                {{"paths", units::none, "Pairs of a site and a cell in its range."},
-                 {"samples", units::none, "The inner points of their profiles."},
-                 {"mean_power", "dBm", "Of the values in dB, over the cells that are reached, by area."},
-                 {"std_power", "dB", "Likewise."}},
-                outputs);
+    add(outputs.results, "map.",
+        {{"paths", units::none, "Pairs of a site and a cell in its range."},
+         {"samples", units::none, "The inner points of their profiles."},
+         {"mean_power", "dBm", "Of the values in dB, over the cells that are reached, by area."},
+         {"std_power", "dB", "Likewise."}});
     outputs.curves.push_back({"map.power_cdf",
                               units::none,
                               {"power", "dBm"},
                               "The share of the reached area at or below each level, in steps of 0.5 dB."});
     if (settings.receiver.bandwidth) {
-        add_results("map", {{"mean_sinr", "dB", "Likewise."}, {"std_sinr", "dB", "Likewise."}}, outputs);
+        add(outputs.results, "map.", {{"mean_sinr", "dB", "Likewise."}, {"std_sinr", "dB", "Likewise."}});
         outputs.curves.push_back({"map.sinr_cdf", units::none, {"sinr", "dB"}, "Likewise."});
     }
     for (const auto& coverage : settings.coverage) {
-        add_results("coverage." + coverage.name,
-                    {{"fraction", units::none, "Of the whole map's area that meets the threshold."},
-                     {"area", units::area, "That area."}},
-                    outputs);
+        add(outputs.results, "coverage." + coverage.name + ".",
+            {{"fraction", units::none, "Of the whole map's area that meets the threshold."},
+             {"area", units::area, "That area."}});
     }
 }
 
 void add_link(const Named<LinkSettings>& link, const Settings& settings, Outputs& outputs) {
     const std::string prefix = "links." + link.name;
-    add_results(prefix,
-                {{"loss", "dB", "The basic transmission loss, with the clutter's."},
-                 {"distance", units::length, "Along the ground."},
-                 {"free_space_loss", "dB", "Over the slant range."},
-                 {"diffraction_loss", "dB", "For P.1812, at its time percentage."},
-                 {"line_of_sight", units::none, "1 if the ray clears ground and clutter, and else 0."},
-                 {"clearance", units::none, "Of the ray over the main edge, in radii of the first Fresnel zone."}},
-                outputs);
+    add(outputs.results, prefix + ".",
+        {{"loss", "dB", "The basic transmission loss, with the clutter's."},
+         {"distance", units::length, "Along the ground."},
+         {"free_space_loss", "dB", "Over the slant range."},
+         {"diffraction_loss", "dB", "For P.1812, at its time percentage."},
+         {"line_of_sight", units::none, "1 if the ray clears ground and clutter, and else 0."},
+         {"clearance", units::none, "Of the ray over the main edge, in radii of the first Fresnel zone."}});
     if (link.value.output.given() > 0) {
-        add_results(prefix,
-                    {{"power", "dBm", "With eirp or erp: at the receiver, with its gain."},
-                     {"field_strength", "dBuV/m", "Likewise."}},
-                    outputs);
+        add(outputs.results, prefix + ".",
+            {{"power", "dBm", "With eirp or erp: at the receiver, with its gain."},
+             {"field_strength", "dBuV/m", "Likewise."}});
     }
     const auto& model = link.value.propagation ? link.value.propagation : settings.propagation;
     if (model && model->type == Propagation::Type::p1812) {
-        add_results(
-            prefix,
-            {{"troposcatter_loss", "dB", "For P.1812: by that mechanism alone."}, {"ducting_loss", "dB", "Likewise."}},
-            outputs);
+        add(outputs.results, prefix + ".",
+            {{"troposcatter_loss", "dB", "For P.1812: by that mechanism alone."}, {"ducting_loss", "dB", "Likewise."}});
     }
     const Variable axis{"distance", units::length};
     outputs.curves.insert(
@@ -89,17 +78,16 @@ std::vector<Variable> after_place(std::vector<Variable> before, const std::vecto
 }
 
 void add_drive_test(const std::string& name, Outputs& outputs) {
-    add_results("drive_tests." + name,
-                {{"count", units::none, "Of the rows that are used."},
-                 {"skipped", units::none, "Rows off the terrain, out of range or too near."},
-                 {"mean_error", "dB", "The error is the predicted power less the measured one."},
-                 {"std_error", "dB", "With the divisor N."},
-                 {"rms_error", "dB", "Of the error."},
-                 {"correlation", units::none, "Of the two powers."},
-                 {"fit.offset", "dB", "Of the least-squares line of error over log10(d / 1 km). Add it to correction."},
-                 {"fit.slope", "dB", "Likewise."},
-                 {"fit.rms_error", "dB", "What that line leaves."}},
-                outputs);
+    add(outputs.results, "drive_tests." + name + ".",
+        {{"count", units::none, "Of the rows that are used."},
+         {"skipped", units::none, "Rows off the terrain, out of range or too near."},
+         {"mean_error", "dB", "The error is the predicted power less the measured one."},
+         {"std_error", "dB", "With the divisor N."},
+         {"rms_error", "dB", "Of the error."},
+         {"correlation", units::none, "Of the two powers."},
+         {"fit.offset", "dB", "Of the least-squares line of error over log10(d / 1 km). Add it to correction."},
+         {"fit.slope", "dB", "Likewise."},
+         {"fit.rms_error", "dB", "What that line leaves."}});
     outputs.tables.push_back(
         {"drive_tests/" + name,
          after_place({}, {{"power", "dBm"}, {"distance", units::length}, {"prediction", "dBm"}, {"error", "dB"}}),
@@ -115,7 +103,7 @@ Outputs outputs_of(const Settings& settings) {
         add_map(settings, outputs);
     }
     for (const auto& point : settings.points) {
-        add_results("points." + point.name, signal_variables(settings.receiver.bandwidth.has_value()), outputs);
+        add(outputs.results, "points." + point.name + ".", signal_variables(settings.receiver.bandwidth.has_value()));
     }
     for (const auto& link : settings.links) {
         add_link(link, settings, outputs);

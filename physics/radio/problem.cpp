@@ -2,7 +2,7 @@
 
 #include "physics/radio/outputs.hpp"
 #include "physics/radio/simulation.hpp"
-#include "physics/radio/stepper.hpp"
+#include "physics/radio/solver/stepper.hpp"
 
 namespace lockstep::radio {
 namespace {
@@ -13,7 +13,7 @@ public:
         read_profile_files(model, settings_, reading);
         reading.attempt(model, [&] { model_keys().read(model, settings_, reading); });
         read_transmitter_table(settings_, reading);
-        is_sound_ = reading.is_sound("model") && reading.is_sound("parameters");
+        is_sound_ = reading.is_model_sound();
     }
 
     [[nodiscard]] Timekeeping timekeeping() const override {

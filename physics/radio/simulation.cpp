@@ -32,7 +32,8 @@ void warn_of_ranges(const Work& work, Sink& sink) {
         "",
         "Hata's model (150 to 1500 MHz, 1 to 20 km, masts of 30 to 200 m, receivers at 1 to 10 m)",
         "COST-231 (1500 to 2000 MHz, 1 to 20 km, masts of 30 to 200 m, receivers at 1 to 10 m)",
-        "TR 38.901 (from 0.5 GHz, 10 m to 5 km or for rma in sight 10 km, uma receivers under 13 m)",
+        "TR 38.901 (from 0.5 GHz, 10 m to 5 km or for rma in sight 10 km; receivers from 1.5 m to under 13 m for uma "
+        "and to 22.5 m for umi; for rma masts of 10 to 150 m and receivers at 1 to 10 m)",
         "P.1812 (250 m to 3000 km, latitudes up to 80 degrees)"};
     for (int type = 0; type < Propagation::types; ++type) {
         if (const std::int64_t outside = work.out_of_range[type]; outside > 0) {

@@ -5,33 +5,22 @@
 #include "engine/compute/stopwatch.hpp"
 #include "physics/relaxation/analysis/files.hpp"
 #include "physics/relaxation/analysis/verdict.hpp"
-#include "physics/relaxation/solver.hpp"
+#include "physics/relaxation/solver/solver.hpp"
 
 #include <fmt/core.h>
 
 namespace lockstep::relaxation {
 namespace {
 
-/// Of structs that hold nothing but doubles. One that may be empty is not held to its length then.
-template <class T>
-void archive_structs(Archive& archive, const std::string& name, std::vector<T>& items, std::size_t count,
-                     bool may_be_empty = false) {
-    constexpr std::size_t width = sizeof(T) / sizeof(double);
-    const auto* first = reinterpret_cast<const double*>(items.data());
-    std::vector<double> values(first, first + items.size() * width);
-    archive.array(name, values);
-    if (values.size() != count * width && !(may_be_empty && values.empty())) {
-        archive.refuse(name + " has the wrong length");
-    }
-    first = values.data();
-    items.assign(reinterpret_cast<const T*>(first), reinterpret_cast<const T*>(first + values.size()));
-}
-
 void archive_state(Archive& archive, const std::string& group, const Structure& structure, State& state) {
-    archive_structs(archive, group + "/positions", state.positions, structure.positions.size());
-    archive_structs(archive, group + "/reference", state.reference.positions, structure.positions.size());
-    archive_structs(archive, group + "/prestresses", state.reference.prestresses, structure.triangles.size(), true);
-    archive_structs(archive, group + "/chambers", state.chambers, structure.chambers.size());
+    archive.structs<double>(group + "/positions", state.positions, structure.positions.size());
+    archive.structs<double>(group + "/reference", state.reference.positions, structure.positions.size());
+    archive.structs<double>(group + "/prestresses", state.reference.prestresses);
+    if (const std::size_t count = state.reference.prestresses.size();
+        count != 0 && count != structure.triangles.size()) {
+        archive.refuse(group + "/prestresses has the wrong length");
+    }
+    archive.structs<double>(group + "/chambers", state.chambers, structure.chambers.size());
     archive.array(group + "/unstressed_lengths", state.reference.unstressed_lengths, structure.lines.size());
 }
 

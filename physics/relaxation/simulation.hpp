@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/relaxation/structure.hpp"
+#include "physics/relaxation/setup/structure.hpp"
 
 namespace lockstep::relaxation {
 

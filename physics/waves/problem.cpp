@@ -1,9 +1,10 @@
 #include "physics/waves/problem.hpp"
 
 #include "physics/waves/outputs.hpp"
-#include "physics/waves/scene.hpp"
-#include "physics/waves/stepper.hpp"
-#include "physics/waves/wavemakers.hpp"
+#include "physics/waves/setup/scene.hpp"
+#include "physics/waves/setup/wavemakers.hpp"
+#include "physics/waves/simulation.hpp"
+#include "physics/waves/solver/stepper.hpp"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,7 @@
+#include "physics/waves/simulation.hpp"
 #include "engine/compute/failure.hpp"
 #include "engine/compute/stopwatch.hpp"
-#include "physics/waves/maps.hpp"
+#include "physics/waves/analysis/maps.hpp"
 
 #include <fmt/core.h>
 

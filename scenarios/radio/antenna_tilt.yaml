@@ -22,7 +22,7 @@ model:
 
 expect:
   - {result: points.mechanical_beam.antenna_gain, value: 17.0000 dBi, within: 0.005 dB, source: "the pattern, turned by rotation matrices"}
-  - {result: points.mechanical_beam.power, value: -31.1656 dBm, within: 0.005 dB, source: "link budget, by hand"}
+  - {result: points.mechanical_beam.power, value: -31.1656 dBm, within: 0.005 dB, source: "link budget, evaluated separately"}
   - {result: points.mechanical_side.antenna_gain, value: 5.8377 dBi, within: 0.005 dB, source: "the pattern, turned by rotation matrices"}
   - {result: points.mechanical_back.antenna_gain, value: -8.0000 dBi, within: 0.005 dB, source: "the pattern, turned by rotation matrices"}
   - {result: points.electrical_side.antenna_gain, value: 6.7723 dBi, within: 0.005 dB, source: "the pattern, turned by rotation matrices"}

@@ -198,3 +198,22 @@ def test_a_run_that_is_stopped_in_a_branch_goes_on_to_the_same_bytes(lockstep):
     lockstep("resume", "out", "--threads=1")
     lockstep("compare", "whole", "out", "--within=0")
     assert lockstep.files("out") == lockstep.files("whole")
+
+
+def test_snow_on_both_layers_of_a_cushion_is_warned_of(lockstep):
+    cushion = ("meshes.sheet.layers=2", "meshes.sheet.z== 0.2 * sin(pi * x / 4)^2 * sin(pi * y / 2)^2", "nodes=null")
+    snow = "loads.wind={{type: snow, set: {}, value: 1 kPa}}"
+    assert "snow loads both" in sheet(lockstep, *cushion, snow.format("sheet"), command="check")
+    assert "warning" not in sheet(lockstep, *cushion, snow.format("sheet.upper"), command="check")
+
+
+def test_a_mesh_that_slides_off_a_cones_ring_is_warned_of(lockstep):
+    cone = (
+        "meshes.sheet={type: tube, radii: [6 m, 1 m], height: 2.5 m, divisions: [24, 8]}",
+        "membranes.cloth={set: sheet, material: cloth, warp: [= x, = y, 0], prestress: {warp: 3 kN/m, weft: 2 kN/m}}",
+        "nodes=null",
+        "solver.tolerance=1e-6",
+    )
+    stages = "stages={{shape: {{type: form_finding, updates: {}}}}}"
+    assert "has slid" not in sheet(lockstep, *cone, stages.format(1))
+    assert "the mesh has slid along the form" in sheet(lockstep, *cone, stages.format(30))

@@ -162,3 +162,8 @@ def test_verify_judges_each_row_with_its_own_parameters(lockstep):
     write(lockstep, "{parameters.bias: {from: 8 uA, to: 8800 nA, count: 2}}")
     printed = lockstep("verify", "sweep.yaml", status=1)
     assert printed.count("MISS  barrier") == printed.count("ok  barrier") == 1
+
+
+def test_setting_the_steps_takes_a_swept_end_out_of_the_sweep(lockstep):
+    lockstep.run("out", "sweep={time.end: [1 s, 2 s], seed: [1, 2]}", "time.steps=3", "measure=null")
+    assert [lockstep.summary(row)["steps"] for row in sorted((lockstep.folder / "out").glob("row_*"))] == [3, 3]

@@ -12,7 +12,7 @@
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
 #include "engine/scenario/yaml.hpp"
-#include "physics/beams/setup/kernels.hpp"
+#include "physics/beams/setup/wake_kernels.hpp"
 
 #include <fstream>
 

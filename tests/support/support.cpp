@@ -2,6 +2,7 @@
 
 #include "cli/modules.hpp"
 #include "engine/compute/machine.hpp"
+#include "engine/run/overrides.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/yaml.hpp"
 #include "physics/walk/module.hpp"

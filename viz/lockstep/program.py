@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.metadata
 import itertools
 import json
 import os
@@ -10,7 +11,7 @@ import signal
 import subprocess
 import sys
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -23,10 +24,20 @@ from lockstep.sweep_folder import Sweep
 RUN_FAILED = 3
 
 
+def own_programs() -> Iterator[Path]:
+    """Where the program of this package is: in a checkout, under an installed prefix, or where pip put it."""
+    package = Path(__file__).resolve().parent
+    yield package.parent.parent / "build" / "lockstep"
+    if package.match("share/lockstep/python/lockstep"):
+        yield package.parents[3] / "bin" / "lockstep"
+    for installed in importlib.metadata.distributions(name="lockstep", path=[str(package.parent)]):
+        yield from (Path(file.locate()) for file in installed.files or () if file.match("bin/lockstep"))
+
+
 def find_program() -> str:
-    """The one that LOCKSTEP names, or that of this checkout, or the one on the path."""
-    built = Path(__file__).resolve().parents[2] / "build" / "lockstep"
-    program = shutil.which(os.environ.get("LOCKSTEP") or (str(built) if built.is_file() else "lockstep"))
+    """The one that LOCKSTEP names, or this package's own, or the one on the path."""
+    own = next((str(path) for path in own_programs() if path.is_file()), "lockstep")
+    program = shutil.which(os.environ.get("LOCKSTEP") or own)
     if program is None:
         raise LockstepError("the program lockstep was not found; put it on the PATH, or name it in LOCKSTEP")
     return program

@@ -68,3 +68,7 @@ def digits_of(value: float, digits: int, keep_zeros: bool = False) -> str:
     if 10**digits - 0.5 <= abs(value) < 1e10:
         return f"{value:.0f}"
     return f"{value:#.{digits}g}".rstrip(".").replace(".e", "e") if keep_zeros else f"{value:.{digits}g}"
+
+
+def unit_or_nothing(unit: str) -> str:
+    return "" if unit == "1" else unit

@@ -1,7 +1,7 @@
 #include "physics/beams/analysis/frames.hpp"
 
 #include "engine/compute/reals.hpp"
-#include "physics/beams/sharing.hpp"
+#include "physics/beams/solver/sharing.hpp"
 
 namespace lockstep::beams {
 namespace {
@@ -54,9 +54,7 @@ Frame frame_of(const Machine& machine, const Stepper& stepper, const Setup& setu
                    [](double place) { return std::isnan(place) ? 0 : float(place); });
     Frame frame{
         double(turn) * setup.ring.period, {}, {}, std::make_shared<const std::vector<float>>(std::move(points)), true};
-    const auto is_named = [&](const char* name) {
-        return std::count(setup.run.fields.begin(), setup.run.fields.end(), name) > 0;
-    };
+    const auto is_named = [&](const char* name) { return setup.run.has_field(name); };
     const auto add = [&](const char* name, const std::vector<double>& field) {
         with_real(setup.run.precision, [&]<class Real>(Real) {
             frame.fields.push_back({name, std::vector<Real>(field.begin(), field.end())});

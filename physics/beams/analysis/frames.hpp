@@ -2,7 +2,7 @@
 
 #include "engine/model/sink.hpp"
 #include "physics/beams/setup/setup.hpp"
-#include "physics/beams/stepper.hpp"
+#include "physics/beams/solver/stepper.hpp"
 
 namespace lockstep::beams {
 

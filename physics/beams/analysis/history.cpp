@@ -3,17 +3,6 @@
 namespace lockstep::beams {
 namespace {
 
-/// Of structs that hold nothing but doubles.
-template <class T>
-void archive_doubles(Archive& archive, const std::string& name, std::vector<T>& items) {
-    constexpr std::size_t each = sizeof(T) / sizeof(double);
-    std::vector<double> values(items.size() * each);
-    std::copy_n(reinterpret_cast<const double*>(items.data()), values.size(), values.begin());
-    archive.array(name, values);
-    items.resize(values.size() / each);
-    std::copy_n(values.begin(), items.size() * each, reinterpret_cast<double*>(items.data()));
-}
-
 double emittance_of(const Bunch& bunch, int plane) {
     return std::sqrt(std::max(0.0, bunch.variance[2 * plane] * bunch.variance[2 * plane + 1] -
                                        maths::square(bunch.covariance[plane])));
@@ -61,8 +50,8 @@ void History::add(std::span<const Bunch> bunches, std::span<const Complex> volta
 }
 
 void History::state(Archive& archive) {
-    archive_doubles(archive, "history/bunches", bunches_);
-    archive_doubles(archive, "history/voltages", voltages_);
+    archive.structs<double>("history/bunches", bunches_);
+    archive.structs<double>("history/voltages", voltages_);
     archive.array("history/profiles", profiles_, size() * (1 + 2 * setup_.nodes));
 }
 

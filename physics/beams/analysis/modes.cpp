@@ -1,4 +1,5 @@
 #include "engine/compute/fourier.hpp"
+#include "engine/compute/line_fit.hpp"
 #include "physics/beams/analysis/history.hpp"
 
 #include <fmt/core.h>
@@ -13,8 +14,7 @@ public:
     Modes(const std::vector<Sample>& window, int plane, const Setup& setup)
         : setup_(setup), plane_(plane), origins_(setup.bunches()),
           period_(std::accumulate(setup.fill.buckets.begin(), setup.fill.buckets.end(), setup.harmonic_number(),
-                                  [](int a, int b) { return std::gcd(a, b); })),
-          synthesis_(count()) {
+                                  [](int a, int b) { return std::gcd(a, b); })) {
         for (std::size_t bunch = 0; bunch < origins_.size(); ++bunch) {
             phases_.push_back(std::polar(1.0, 2 * maths::pi * setup.tune_of(plane) * setup.fill.buckets[bunch] /
                                                   setup.harmonic_number()));
@@ -49,29 +49,8 @@ private:
     std::vector<Phasor> phases_;
 };
 
-struct Line {
-    double slope = 0;
-    double stray = 0; ///< the rms distance of the values from it
-};
-
-Line fitted(const std::vector<double>& turns, const std::vector<double>& values) {
-    const auto count = double(turns.size());
-    const double mean_turn = std::accumulate(turns.begin(), turns.end(), 0.0) / count;
-    const double mean_value = std::accumulate(values.begin(), values.end(), 0.0) / count;
-    double products = 0;
-    double turn_squares = 0;
-    double value_squares = 0;
-    for (std::size_t index = 0; index < turns.size(); ++index) {
-        products += (turns[index] - mean_turn) * (values[index] - mean_value);
-        turn_squares += maths::square(turns[index] - mean_turn);
-        value_squares += maths::square(values[index] - mean_value);
-    }
-    return {products / turn_squares,
-            std::sqrt(std::max(0.0, value_squares - products * products / turn_squares) / count)};
-}
-
 /// Of the logarithm of one mode's amplitude, and of its phase against the bare tune.
-std::array<Line, 2> fit_mode(const std::vector<Sample>& window, const Modes& modes, int mode, double tune) {
+std::array<LineFit, 2> fit_mode(const std::vector<Sample>& window, const Modes& modes, int mode, double tune) {
     std::vector<double> turns;
     std::vector<double> logarithms;
     std::vector<double> phases;
@@ -86,7 +65,8 @@ std::array<Line, 2> fit_mode(const std::vector<Sample>& window, const Modes& mod
             phases.push_back(before + std::remainder(std::arg(amplitude) - before, 2 * maths::pi));
         }
     }
-    return turns.size() < 2 ? std::array<Line, 2>() : std::array{fitted(turns, logarithms), fitted(turns, phases)};
+    return turns.size() < 2 ? std::array<LineFit, 2>()
+                            : std::array{fit_line(turns, logarithms), fit_line(turns, phases)};
 }
 
 /// The amplitudes that come of rounding alone, and of the finite number of particles.
@@ -119,7 +99,8 @@ void report_modes(const std::vector<Sample>& window, int plane, const Setup& set
     const auto [rounding, shot_noise] = noise_levels(window, plane, setup);
     const int largest = int(std::max_element(late.begin(), late.end()) - late.begin());
     const bool moves = spectrum.values[largest] > rounding;
-    const auto [growth, phase] = moves ? fit_mode(window, modes, largest, setup.tune_of(plane)) : std::array<Line, 2>();
+    const auto [growth, phase] =
+        moves ? fit_mode(window, modes, largest, setup.tune_of(plane)) : std::array<LineFit, 2>();
     sink.result(prefix + "dominant", moves ? largest : 0);
     if (window.size() > 1) {
         sink.result(prefix + "growth_rate", growth.slope / setup.ring.period);
@@ -134,6 +115,13 @@ void report_modes(const std::vector<Sample>& window, int plane, const Setup& set
             spectrum.values[largest] < 5 * shot_noise
                 ? "the motion is only the noise of the particles, so to measure a rate, give this plane an offset"
                 : "the motion is no clean exponential, so look at the series, and move the window"));
+    }
+    // A phase that moves by over half a turn between samples cannot be told from one that moves the other way.
+    if (const double in_sample = std::abs(phase.slope) * double(setup.sample_every) / (2 * maths::pi);
+        plane != z_plane && setup.sample_every > 1 && in_sample > 0.2 && spectrum.values[largest] >= 5 * shot_noise) {
+        sink.warning(fmt::format("{}tune: samples {} turns apart are too few for its shift, so it may be an alias; "
+                                 "lower output.series.every",
+                                 prefix, setup.sample_every));
     }
     sink.curve(prefix + "spectrum", std::move(spectrum));
 }

@@ -38,9 +38,32 @@ Phasor other_set_point(const CavitySettings& cavity, const CavitySettings& main,
         return cavity.type == Kind::passive ? Phasor() : flat_potential(cavity, main, energy_loss, ring);
     }
     if (!cavity.phase) {
-        throw InputError("only the main cavity may have phase: auto", "give this one its phase");
+        throw InputError("this cavity needs a phase, since only the main cavity may have phase: auto",
+                         "give one, such as -90 deg, or use type: flat_potential");
     }
     return std::polar(cavity.voltage, *cavity.phase);
+}
+
+/// Its set point rests on the main phase that the energy loss alone would give.
+void warn_unless_flat(const Settings& settings, const std::vector<Phasor>& set_points, Reading& reading) {
+    const auto is_flat = [](const auto& cavity) { return cavity.value.type == Kind::flat_potential; };
+    const auto flat = std::ranges::find_if(settings.rf, is_flat);
+    if (flat == settings.rf.end()) {
+        return;
+    }
+    double slope = 0;
+    double curvature = 0;
+    double size = 0;
+    for (std::size_t index = 0; index < set_points.size(); ++index) {
+        const double ratio = double(settings.rf[index].value.harmonic) / double(flat->value.harmonic);
+        slope += ratio * set_points[index].imag();
+        curvature += ratio * ratio * set_points[index].real();
+        size += ratio * std::abs(set_points[index]);
+    }
+    if (std::hypot(slope, curvature) > 1e-3 * size) {
+        reading.warn("model.rf." + flat->name, "the potential will not be flat, since that needs phase: auto on the "
+                                               "main cavity, and no further cavity with a voltage");
+    }
 }
 
 } // namespace
@@ -72,6 +95,7 @@ std::vector<Phasor> set_points_of(const Settings& settings, const Ring& ring, Re
     reading.attempt("model.rf." + main->name + ".voltage", [&] {
         const double automatic = phase_for(needed, main->value.voltage, ring);
         set_points[main - rf.begin()] = std::polar(main->value.voltage, main->value.phase.value_or(automatic));
+        warn_unless_flat(settings, set_points, reading);
     });
     return set_points;
 }

@@ -1,5 +1,6 @@
 #include "physics/beams/setup/setup.hpp"
 
+#include "engine/compute/physical_constants.hpp"
 #include "engine/scenario/units.hpp"
 
 #include <fmt/core.h>
@@ -83,6 +84,15 @@ void prepare_rf(Setup& setup, Reading& reading) {
     }
 }
 
+void warn_of_chromatic_points(const Setup& setup, Reading& reading) {
+    const RingSettings& ring = setup.settings.ring;
+    if (setup.particles() == 1 && (ring.chromaticity[0] != 0 || ring.chromaticity[1] != 0) &&
+        !setup.settings.wakes.empty()) {
+        reading.warn("model.ring.chromaticity", "the bunches are points, with no head-tail motion, so it does not "
+                                                "change their growth rates; give them more particles");
+    }
+}
+
 void prepare_grid(Setup& setup, Reading& reading) {
     const Settings& given = setup.settings;
     const double width = given.slice_width.value_or(std::min(16 * setup.density.rms, setup.ring.bucket));
@@ -97,7 +107,7 @@ void prepare_grid(Setup& setup, Reading& reading) {
 
 Ring::Ring(const RingSettings& given) {
     const double inverse_gamma_squared = maths::square(given.rest_energy / given.energy);
-    speed = speed_of_light * std::sqrt(1 - inverse_gamma_squared);
+    speed = si::speed_of_light * std::sqrt(1 - inverse_gamma_squared);
     period = given.circumference / speed;
     bucket = period / double(given.harmonic_number);
     slip = given.momentum_compaction - inverse_gamma_squared;
@@ -124,6 +134,7 @@ void prepare_setup(Setup& setup, Reading& reading) {
     prepare_rf(setup, reading);
     if (!reading.has_errors()) {
         prepare_grid(setup, reading);
+        warn_of_chromatic_points(setup, reading);
         setup.wakes = wakes_of(setup, reading);
         if (setup.run.ranks.count > setup.bunches()) {
             reading.warn("model.beam.fill",

@@ -10,8 +10,6 @@ namespace lockstep::beams {
 
 using Phasor = std::complex<double>;
 
-inline constexpr double speed_of_light = 299'792'458;
-
 struct Ring {
     double speed = 0;
     double period = 0; ///< T0

@@ -1,8 +1,9 @@
+#include "engine/compute/physical_constants.hpp"
 #include "engine/input/number_rows.hpp"
 #include "engine/input/numbers.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
-#include "physics/beams/setup/kernels.hpp"
+#include "physics/beams/setup/wake_kernels.hpp"
 
 #include <fmt/core.h>
 #include <set>
@@ -62,7 +63,7 @@ WakeTable read_iw2d(const WakeSettings& wake, bool is_impedance) {
                     fmt::format("IW2D writes SI, but this header has [{}]; for other units use format: csv", unit));
     }
     WakeTable read;
-    read.abscissae = scaled(table.columns[0].values, is_impedance ? 1 : 1 / speed_of_light);
+    read.abscissae = scaled(table.columns[0].values, is_impedance ? 1 : 1 / si::speed_of_light);
     std::vector<double>& values = read.real[*wake.component] = table.columns[1].values;
     if (is_impedance) {
         read.imaginary[*wake.component] = table.columns[2].values;

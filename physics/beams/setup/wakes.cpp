@@ -1,45 +1,14 @@
 #include "engine/compute/interpolation.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
-#include "physics/beams/setup/kernels.hpp"
+#include "physics/beams/setup/wake_kernels.hpp"
 
 #include <fmt/core.h>
 
 namespace lockstep::beams {
 namespace {
 
-constexpr double vacuum_impedance = 376.730'313'412; // ohm, CODATA 2022
-
 using Kernels = std::array<std::vector<double>, component::count>;
-
-WakePole resonator_pole(double frequency, double shunt_impedance, double quality_factor, int part) {
-    const double resonance = 2 * maths::pi * frequency;
-    const double damping = resonance / (2 * quality_factor);
-    const double ringing = std::sqrt((resonance - damping) * (resonance + damping));
-    const Phasor shape =
-        part == component::longitudinal ? Phasor(1, damping / ringing) : Phasor(0, -resonance / ringing);
-    return {{-damping, ringing}, 2 * damping * shunt_impedance * shape, part};
-}
-
-/// A thick round wall (Bane and Sands 1995): one ringing pole, and its integral over decays as a sum.
-std::vector<WakePole> wall_poles(const WakeSettings& wall, int part) {
-    constexpr double log_step = 0.3;
-    const double radius_squared = wall.radius * wall.radius;
-    const double time = std::cbrt(2 * radius_squared / (vacuum_impedance * wall.conductivity)) / speed_of_light;
-    const double size =
-        wall.yokoya[part] * 4 * vacuum_impedance * speed_of_light * wall.length / (maths::pi * radius_squared);
-    std::vector<WakePole> poles{{Phasor(-1, std::numbers::sqrt3) / time, size / 3, part, true}};
-    for (int step = -70; step <= 14; ++step) {
-        const double u = std::exp(log_step * step);
-        poles.push_back({-u * u / time,
-                         -log_step * size * std::numbers::sqrt2 * std::pow(u, 3) / (maths::pi * (std::pow(u, 6) + 8)),
-                         part, true});
-    }
-    for (WakePole& pole : poles) {
-        pole.c *= part == component::longitudinal ? 1 : 2 * speed_of_light / (radius_squared * pole.s);
-    }
-    return poles;
-}
 
 /// Adds the sources one by one.
 class WakeBuilder {
@@ -107,7 +76,8 @@ private:
 
     [[nodiscard]] bool is_point() const { return grid_.nodes == 1; }
     [[nodiscard]] bool reaches_next_bucket(const WakePole& pole) const {
-        return -pole.s.real() * setup_.ring.bucket <= 80;
+        constexpr double most_decays = 80; // e^-80 is 2e-35
+        return -pole.s.real() * setup_.ring.bucket <= most_decays;
     }
 
     void keep_between_bunches(WakePole pole) {
@@ -134,6 +104,10 @@ private:
     }
 
     void add_wall(const WakeSettings& wall) {
+        if (is_point() && (wall.yokoya[component::quadrupole_x] != 0 || wall.yokoya[component::quadrupole_y] != 0)) {
+            reading_.warn(
+                path_, "its quadrupole terms act within a bunch only, and the bunches are points, so those do nothing");
+        }
         for (int part = 0; part < component::count; ++part) {
             for (const WakePole& pole : wall.yokoya[part] == 0 ? std::vector<WakePole>() : wall_poles(wall, part)) {
                 if (!is_point()) {
@@ -165,6 +139,12 @@ private:
                 reading_.warn(path_, "the table starts at " + readable(table.abscissae.front(), units::frequency) +
                                          ", and is taken as zero below that");
             }
+            warn_if_ends_early(table);
+            const auto is_given = [&](int part) { return !table.real[part].empty(); };
+            if (setup_.bunches() > 1 && (is_given(component::dipole_x) || is_given(component::dipole_y))) {
+                reading_.warn(path_, "an impedance table acts within a bunch only, so it drives no coupled-bunch mode; "
+                                     "for those use a resonator, a resistive_wall or a wake table with memory");
+            }
         } else {
             warn_if_coarse(table, grid_.spacing, std::max(width, double(wake.memory) * setup_.ring.period),
                            units::time);
@@ -191,6 +171,15 @@ private:
             reading_.warn(
                 path_, fmt::format("the table is coarse: it leaps from {} to {}, and is taken as linear between them",
                                    readable(row[0], unit), readable(row[1], unit)));
+        }
+    }
+
+    void warn_if_ends_early(const WakeTable& table) {
+        const double power = std::exp(-maths::square(2 * maths::pi * table.abscissae.back() * setup_.density.rms));
+        if (power > 0.01 && !is_point()) {
+            reading_.warn(path_, fmt::format("the table ends at {}, where the bunch's spectrum still has {:.0f} % of "
+                                             "its peak power, and is taken as zero above that",
+                                             readable(table.abscissae.back(), units::frequency), 100 * power));
         }
     }
 

@@ -10,7 +10,7 @@ constexpr int most_cells_along = 32;
 constexpr int cells_round_cylinder = 48;
 
 bool shows_contacts(const Setup& setup) {
-    return is_asked(setup, "contacts") || is_asked(setup, "normal_force");
+    return setup.run.has_field("contacts") || setup.run.has_field("normal_force");
 }
 
 /// The part of an endless wall that is drawn: a grid over two coordinates of its surface, in its own frame. Those of a
@@ -95,7 +95,7 @@ public:
     void move_into(Frame& frame) {
         frame.fields.push_back({"walls", std::move(corners_)});
         frame.fields.push_back({"wall", std::move(numbers_)});
-        if (is_asked(setup_, "pressure")) {
+        if (setup_.run.has_field("pressure")) {
             frame.fields.push_back({"pressure", std::move(pressures_)});
         }
     }
@@ -174,7 +174,7 @@ void add_grains(Frame& frame, const Setup& setup, const std::vector<GrainState>&
     add_field<double>(frame, "radius", grains, 1, [](auto& all, Grain one) { all.push_back(one.sphere.radius); });
     add_field<int>(frame, "id", grains, 1, [](auto& all, Grain one) { all.push_back(one.id); });
     const auto add_if_asked = [&]<class T>(T, const char* name, int components, const auto& put) {
-        if (is_asked(setup, name)) {
+        if (setup.run.has_field(name)) {
             add_field<T>(frame, name, grains, components, put);
         }
     };
@@ -210,7 +210,7 @@ void add_contacts(Frame& frame, const Space& space, const std::vector<GrainState
 
 Frame frame_of(const Setup& setup, const Solver& solver, const Surveyor& surveyor, double time) {
     const std::vector<GrainState> grains = solver.grains();
-    const ForceSurvey survey = surveyor.forces(is_asked(setup, "stress"), shows_contacts(setup));
+    const ForceSurvey survey = surveyor.forces(setup.run.has_field("stress"), shows_contacts(setup));
     Frame frame{time, {}, {}};
     add_grains(frame, setup, grains, survey);
     if (!setup.walls.empty()) {
@@ -232,9 +232,9 @@ Frame frame_of(const Setup& setup, const Solver& solver, const Surveyor& surveyo
 
 double frame_bytes(const Setup& setup, double grains) {
     const auto vector = double(3 * bytes_of(setup.run.precision));
-    double of_grain = 40 + (is_asked(setup, "stress") ? 36 : 0) + (shows_contacts(setup) ? 90 : 0);
+    double of_grain = 40 + (setup.run.has_field("stress") ? 36 : 0) + (shows_contacts(setup) ? 90 : 0);
     for (const char* field : {"velocity", "spin", "force"}) {
-        of_grain += is_asked(setup, field) ? vector : 0;
+        of_grain += setup.run.has_field(field) ? vector : 0;
     }
     const std::size_t triangles =
         setup.meshes.triangles.size() + setup.walls.size() * most_cells_along * most_cells_along;

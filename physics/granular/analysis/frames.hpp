@@ -12,10 +12,6 @@ double frame_bytes(const Setup& setup, double grains);
 
 // What the parts of a frame share.
 
-inline bool is_asked(const Setup& setup, const char* field) {
-    return std::count(setup.run.fields.begin(), setup.run.fields.end(), field) > 0;
-}
-
 template <class T>
 void append(std::vector<T>& values, const Point& vector) {
     values.insert(values.end(), {T(vector.x), T(vector.y), T(vector.z)});

@@ -34,7 +34,7 @@ public:
         frame_.fields.push_back({"nodes", std::move(places)});
         frame_.fields.push_back({"elements", std::move(corners)});
         frame_.fields.push_back({"solid", std::move(owners)});
-        if (is_asked(setup_, "displacement")) {
+        if (setup_.run.has_field("displacement")) {
             add_of_nodes("displacement", displacements.get());
         }
     }
@@ -71,7 +71,7 @@ public:
         if (with_tensors) {
             frame_.fields.push_back({"solid_stress", std::move(tensors)});
         }
-        if (is_asked(setup_, "von_mises")) {
+        if (setup_.run.has_field("von_mises")) {
             frame_.fields.push_back({"von_mises", std::move(sizes)});
         }
     }
@@ -111,14 +111,14 @@ private:
 void add_solids(Frame& frame, const Setup& setup, const Solver& solver) {
     SolidPicture picture(setup, solver, frame);
     picture.add_mesh();
-    if (is_asked(setup, "solid_velocity") || is_asked(setup, "velocity")) {
+    if (setup.run.has_field("solid_velocity") || setup.run.has_field("velocity")) {
         picture.add_velocities();
     }
-    if (is_asked(setup, "contact_force")) {
+    if (setup.run.has_field("contact_force")) {
         picture.add_contact_forces();
     }
-    if (const bool with_tensors = is_asked(setup, "solid_stress") || is_asked(setup, "stress");
-        with_tensors || is_asked(setup, "von_mises")) {
+    if (const bool with_tensors = setup.run.has_field("solid_stress") || setup.run.has_field("stress");
+        with_tensors || setup.run.has_field("von_mises")) {
         picture.add_stresses(with_tensors);
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/granular/solver.hpp"
+#include "physics/granular/solver/solver.hpp"
 
 namespace lockstep::granular {
 

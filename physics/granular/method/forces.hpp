@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/granular/method/scene.hpp"
-#include "physics/granular/solids/surface.hpp"
+#include "physics/granular/method/solids/surface.hpp"
 
 #include <bit>
 
@@ -63,9 +63,9 @@ LOCKSTEP_HOST_DEVICE int place_in_history(const History<Real>* histories, int le
 
 /// Reads a grain's history, for partners that come in the order of their ids.
 template <class Real>
-class Recall {
+class HistoryReader {
 public:
-    LOCKSTEP_HOST_DEVICE Recall(const GrainArrays& grains, int index, const Row& row)
+    LOCKSTEP_HOST_DEVICE HistoryReader(const GrainArrays& grains, int index, const Row& row)
         : next_(grains.histories<Real>() + row.first), end_(next_ + grains.history_lengths[index]) {}
 
     LOCKSTEP_HOST_DEVICE Springs<Real> with(int partner) {
@@ -180,8 +180,8 @@ LOCKSTEP_HOST_DEVICE Touch<Real> touch_of_wall(const Grain<Real>& own, Real mass
 
 /// Calls `visit(wall, place, meeting)`.
 template <class Real, class Visit>
-LOCKSTEP_HOST_DEVICE void meet_walls(const Scene& scene, const Row& row, const Grain<Real>& own, Recall<Real>& recall,
-                                     const Visit& visit) {
+LOCKSTEP_HOST_DEVICE void meet_walls(const Scene& scene, const Row& row, const Grain<Real>& own,
+                                     HistoryReader<Real>& recall, const Visit& visit) {
     for_each_wall_touch(scene.near, row, own.place, 0, [&](int index, const WallTouch& place) {
         const Wall& wall = scene.near.walls[index];
         if (can_meet(own, wall)) {

@@ -3,7 +3,7 @@
 #include "physics/granular/method/contact.hpp"
 #include "physics/granular/method/load_sum.hpp"
 #include "physics/granular/method/neighbourhood.hpp"
-#include "physics/granular/solids/bodies.hpp"
+#include "physics/granular/method/solids/bodies.hpp"
 
 /// The arrays of a run, as either back end sees them.
 namespace lockstep::granular {
@@ -82,7 +82,7 @@ struct GrainArrays {
 };
 
 /// Steps that run with no word from the host. The first reads copy 0 of the grains.
-struct Stint {
+struct StepBatch {
     std::int64_t first_step = 0; ///< of the whole run
     double step = 0;
     double last_step = 0; ///< before the stint
@@ -112,7 +112,7 @@ struct Scene {
     bool walls_move = false;
     LoadUnits load_units;
     Alarms* alarms = nullptr;
-    Stint stint;
+    StepBatch stint;
 
     template <class Real>
     [[nodiscard]] LOCKSTEP_HOST_DEVICE const Law<Real>& law(int material, int other) const {

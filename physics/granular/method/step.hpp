@@ -80,7 +80,7 @@ public:
 
     /// `part` picks one of each wall's load sums.
     LOCKSTEP_HOST_DEVICE void add_walls(const Row& row, int part) {
-        Recall<Real> recall(scene_.copies[step_ % 2], index_, row);
+        HistoryReader<Real> recall(scene_.copies[step_ % 2], index_, row);
         History<Real>* const histories = after().template histories<Real>() + row.first;
         meet_walls(scene_, row, own_, recall, [&](int wall, const WallTouch& place, const Meeting<Real>& meeting) {
             histories[sum_.entries] = {meeting.springs, most_grains + wall};
@@ -102,7 +102,7 @@ public:
     }
 
     LOCKSTEP_HOST_DEVICE void move() const {
-        const Stint& stint = scene_.stint;
+        const StepBatch& stint = scene_.stint;
         Motion<Real> motion{own_.body.velocity, own_.body.spin, own_.id, own_.group};
         if (own_.body.inverse_mass > 0) {
             const double before = step_ > 0 ? stint.step : own_.id < stint.first_new ? stint.last_step : 0;

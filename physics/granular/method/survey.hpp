@@ -11,7 +11,7 @@ template <class Real, class WithGrain, class WithWall>
 LOCKSTEP_HOST_DEVICE void for_each_meeting(const Scene& scene, int index, const Grain<Real>& own,
                                            const WithGrain& with_grain, const WithWall& with_wall) {
     const Row row = scene.near.rows[index];
-    Recall<Real> recall(scene.copies[0], index, row);
+    HistoryReader<Real> recall(scene.copies[0], index, row);
     for_each_touching(scene.near, scene.copies[0].places, row, own.place, [&](int neighbour) {
         if (const Grain<Real> other = grain_at<Real>(scene, scene.copies[0], neighbour); can_meet(own, other)) {
             with_grain(other, meet(scene, own, other, recall.with(other.id)));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "physics/granular/method/solids/bodies.hpp"
 #include "physics/granular/settings.hpp"
-#include "physics/granular/solids/bodies.hpp"
 
 /// The hexahedra of a solid, generated or read.
 namespace lockstep::granular {

@@ -9,7 +9,7 @@
 /// What is known of a run before its first step.
 namespace lockstep::granular {
 
-inline constexpr double skin_share = 0.3; ///< of the least radius
+inline constexpr double skin_share = 0.3; ///< of the least radius, or of up to three times that in a wide grading
 inline constexpr int most_groups = 10'000;
 
 struct Group {

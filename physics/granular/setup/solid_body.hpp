@@ -1,7 +1,7 @@
 #pragma once
 
+#include "physics/granular/setup/element_at_rest.hpp"
 #include "physics/granular/setup/hex_mesh.hpp"
-#include "physics/granular/solids/element_at_rest.hpp"
 
 #include <set>
 

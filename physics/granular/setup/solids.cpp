@@ -1,8 +1,8 @@
 #include "engine/compute/cpu.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/vector_text.hpp"
+#include "physics/granular/method/solids/surface.hpp"
 #include "physics/granular/setup/setup.hpp"
-#include "physics/granular/solids/surface.hpp"
 
 namespace lockstep::granular {
 namespace {

@@ -1,6 +1,5 @@
-#include "engine/compute/bisection.hpp"
 #include "engine/scenario/text.hpp"
-#include "physics/granular/setup/setup.hpp"
+#include "physics/granular/setup/contact_laws.hpp"
 
 #include <fmt/core.h>
 #include <set>
@@ -12,46 +11,10 @@ using Pair = std::pair<int, int>; ///< of materials, the lower first
 using Contacts = std::vector<Named<ContactSettings>>;
 
 constexpr std::size_t most_materials = 256;
+constexpr double share_of_rayleigh_time = 0.2; ///< that a step may take
 
 Pair pair_of_materials(int first, int second) {
     return {std::min(first, second), std::max(first, second)};
-}
-
-/// That which gives the restitution although the dashpot cannot pull.
-double damping_ratio(double restitution) {
-    const auto excess = [&](double ratio) {
-        const double root = std::sqrt(std::abs(1 - ratio * ratio));
-        const double angle = ratio < 1 ? std::acos(ratio) : std::acosh(ratio);
-        return 2 * ratio * (root > 1e-7 ? angle / root : 1) + std::log(restitution);
-    };
-    return restitution < 1 ? bisect(excess, 0, 10) : 0;
-}
-
-Law<double> law_of(const MaterialSettings& first, const MaterialSettings& second, const ContactSettings& contact) {
-    double compliance = 0;
-    double shear_compliance = 0;
-    for (const MaterialSettings* material : {&first, &second}) {
-        if (const double ratio = material->poisson_ratio; !material->is_rigid) {
-            compliance += (1 - ratio * ratio) / material->youngs_modulus;
-            shear_compliance += 2 * (2 - ratio) * (1 + ratio) / material->youngs_modulus;
-        }
-    }
-    const double damping = damping_ratio(contact.restitution) * std::sqrt(10.0 / 3);
-    const CohesionSettings cohesion = contact.cohesion.value_or(CohesionSettings());
-    return {2 / compliance,
-            8 / shear_compliance,
-            damping * std::sqrt(2 / compliance),
-            damping * std::sqrt(8 / shear_compliance),
-            contact.friction,
-            contact.rolling_friction,
-            2 * maths::pi * cohesion.work_of_adhesion,
-            2 * maths::pi * cohesion.energy_density};
-}
-
-double rayleigh_time(const MaterialSettings& material, const Group& group) {
-    const double shear_modulus = material.youngs_modulus / (2 * (1 + material.poisson_ratio));
-    return maths::pi * group.least_radius * std::sqrt(group.density / shear_modulus) /
-           (0.1631 * material.poisson_ratio + 0.8766);
 }
 
 /// Goes through the stages, and keeps what is present and what the contacts have become.
@@ -265,7 +228,8 @@ private:
         for (std::size_t index = 0; index < has_grains_.size(); ++index) {
             const Group& group = setup_.groups[index];
             const double time = rayleigh_time(settings_.materials[group.kind.material].value, group);
-            const double step = 0.2 * time / (std::sqrt(1 + damping * damping) + damping) / setup_.run.refinement;
+            const double step =
+                share_of_rayleigh_time * time / (std::sqrt(1 + damping * damping) + damping) / setup_.run.refinement;
             if ((has_grains_[index] || is_empty) && step < stage.stable_step) {
                 stage.stable_step = step;
                 stage.limit = fmt::format("the Rayleigh time of {} at {} across, and a restitution of {}", group.name,

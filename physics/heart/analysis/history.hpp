@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/sink.hpp"
-#include "physics/heart/state.hpp"
+#include "physics/heart/solver/state.hpp"
 
 namespace lockstep::heart {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/heart/outputs.hpp"
-#include "physics/heart/state.hpp"
+#include "physics/heart/solver/state.hpp"
 
 namespace lockstep::heart {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "physics/heart/stepper.hpp"
+#include "physics/heart/solver/stepper.hpp"
 
 namespace lockstep::heart {
 

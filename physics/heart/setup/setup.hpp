@@ -2,7 +2,7 @@
 
 #include "engine/model/problem.hpp"
 #include "physics/heart/settings.hpp"
-#include "physics/heart/stepper.hpp"
+#include "physics/heart/solver/stepper.hpp"
 
 namespace lockstep::heart {
 

@@ -1,7 +1,8 @@
 #include "engine/compute/interpolation.hpp"
+#include "engine/compute/line_fit.hpp"
 #include "physics/josephson/analysis/report.hpp"
 #include "physics/josephson/method/block.hpp"
-#include "physics/josephson/theory.hpp"
+#include "physics/josephson/setup/theory.hpp"
 
 #include <fmt/core.h>
 
@@ -63,27 +64,6 @@ void add_constant_bias(const Point& point, const Replicas& found, Findings& find
                        }));
 }
 
-/// The least-squares line.
-struct Line {
-    double centre = 0;
-    double value = 0; ///< at the centre
-    double slope = 0;
-
-    Line(const Numbers& x, const Numbers& y) {
-        const auto count = double(x.size());
-        centre = std::accumulate(x.begin(), x.end(), 0.0) / count;
-        value = std::accumulate(y.begin(), y.end(), 0.0) / count;
-        double spread = 0;
-        for (std::size_t index = 0; index < x.size(); ++index) {
-            slope += (x[index] - centre) * (y[index] - value);
-            spread += maths::square(x[index] - centre);
-        }
-        slope /= spread;
-    }
-
-    [[nodiscard]] double at(double x) const { return value + slope * (x - centre); }
-};
-
 /// The switching distribution that follows from the rates along a ramp (Kurkijarvi 1972).
 class RampIntegral {
 public:
@@ -111,7 +91,7 @@ public:
         for (std::size_t node = 0; node < node_rates.size(); ++node) {
             node_rates[node] = std::log(node_rates[node]) - node_log_rates_[node];
         }
-        const Line transmission(node_biases_, node_rates);
+        const LineFit transmission = fit_line(node_biases_, node_rates);
         Numbers all(3 * points);
         const auto cdf = std::span(all).first(points);
         const auto pdf = std::span(all).subspan(points, points);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/josephson/analysis/estimates.hpp"
-#include "physics/josephson/point.hpp"
+#include "physics/josephson/setup/point.hpp"
 
 namespace lockstep::josephson {
 

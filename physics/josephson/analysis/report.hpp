@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/josephson/analysis/estimates.hpp"
-#include "physics/josephson/flux_tally.hpp"
+#include "physics/josephson/solver/flux_tally.hpp"
 
 /// From the records of a finished run to what a laboratory would measure.
 namespace lockstep::josephson {

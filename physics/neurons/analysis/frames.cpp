@@ -5,16 +5,16 @@
 
 namespace lockstep::neurons {
 
-Camera::Camera(const Setup& setup, const Assembly& assembly, const AnyBackend& backend)
+FrameMaker::FrameMaker(const Setup& setup, const Assembly& assembly, const AnyBackend& backend)
     : setup_(setup), assembly_(assembly), backend_(backend),
       points_(std::make_shared<const std::vector<float>>(points_to_show(setup.settings, setup.run.seed))),
       counts_(wants("rate") ? setup.neurons() : 0) {}
 
-bool Camera::wants(const std::string& field) const {
-    return std::count(setup_.run.fields.begin(), setup_.run.fields.end(), field) > 0;
+bool FrameMaker::wants(const std::string& field) const {
+    return setup_.run.has_field(field);
 }
 
-std::vector<double> Camera::voltages() const {
+std::vector<double> FrameMaker::voltages() const {
     std::vector<double> all(setup_.neurons(), maths::not_a_number);
     for (std::size_t place = 0; place < assembly_.populations.size(); ++place) {
         const Population& cells = assembly_.populations[place];
@@ -28,7 +28,7 @@ std::vector<double> Camera::voltages() const {
     return all;
 }
 
-std::vector<double> Camera::rates(Step now) {
+std::vector<double> FrameMaker::rates(Step now) {
     std::vector<double> all(counts_.size());
     for (const Population& cells : assembly_.populations) {
         const HostView<Tally> tallies = backend_.view(cells.tallies, cells.size);
@@ -41,7 +41,7 @@ std::vector<double> Camera::rates(Step now) {
     return all;
 }
 
-Frame Camera::take(Step now) {
+Frame FrameMaker::take(Step now) {
     Frame frame{now * setup_.step, {}, {}, points_};
     for (const std::string& name : setup_.run.fields) {
         const std::vector<double> values = name == "v" ? voltages() : rates(now);
@@ -57,7 +57,7 @@ Frame Camera::take(Step now) {
     return frame;
 }
 
-void Camera::state(Archive& archive) {
+void FrameMaker::state(Archive& archive) {
     archive.number("frames/taken", taken_);
     archive.array("frames/counts", counts_, counts_.size());
 }

@@ -2,14 +2,14 @@
 
 #include "engine/model/archive.hpp"
 #include "engine/model/sink.hpp"
-#include "physics/neurons/assembly.hpp"
+#include "physics/neurons/solver/assembly.hpp"
 
 namespace lockstep::neurons {
 
 /// Makes the fields on the neurons' points.
-class Camera {
+class FrameMaker {
 public:
-    Camera(const Setup& setup, const Assembly& assembly, const AnyBackend& backend);
+    FrameMaker(const Setup& setup, const Assembly& assembly, const AnyBackend& backend);
 
     Frame take(Step now);
     void state(Archive& archive);

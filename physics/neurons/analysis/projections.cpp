@@ -1,6 +1,6 @@
 #include "engine/compute/reals.hpp"
 #include "physics/neurons/analysis/statistics.hpp"
-#include "physics/neurons/sharing.hpp"
+#include "physics/neurons/solver/sharing.hpp"
 
 #include <numeric>
 

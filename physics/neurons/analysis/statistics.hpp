@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/sink.hpp"
-#include "physics/neurons/assembly.hpp"
+#include "physics/neurons/solver/assembly.hpp"
 
 /// The results, from integer counts or from sums in a fixed order, so that they are the same on every back end.
 namespace lockstep::neurons {

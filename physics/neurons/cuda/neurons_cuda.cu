@@ -2,7 +2,7 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/runtime_compiler.hpp"
 #include "physics/neurons/cuda/epochs.cuh"
-#include "physics/neurons/stepper.hpp"
+#include "physics/neurons/solver/stepper.hpp"
 
 namespace lockstep::neurons {
 namespace {

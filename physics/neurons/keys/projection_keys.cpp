@@ -62,7 +62,8 @@ Type<SynapseValue> synapse_value(const std::string& unit) {
 Type<StdpSettings> stdp_keys(const std::string& unit) {
     Keys<Stdp> rule;
     rule.add("a_plus", &Stdp::a_plus, quantity(unit)).help("What a post spike adds, times the pre trace.");
-    rule.add("a_minus", &Stdp::a_minus, quantity(unit)).help("What a pre spike takes away, times the post trace.");
+    rule.add("a_minus", &Stdp::a_minus, quantity(unit))
+        .help("What a pre spike takes away, times the post trace. It is positive for depression.");
     rule.add("w_max", &Stdp::w_max, quantity(unit, positive)).help("Weights stay between 0 and this.");
     rule.add("mu_plus", &Stdp::mu_plus, quantity(units::none, not_negative))
         .otherwise("0")

@@ -1,7 +1,7 @@
 #include "engine/input/sonata_config.hpp"
 #include "engine/scenario/text.hpp"
 #include "physics/neurons/keys/keys.hpp"
-#include "physics/neurons/sonata_circuit.hpp"
+#include "physics/neurons/keys/sonata_circuit.hpp"
 
 #include <fmt/core.h>
 #include <sstream>

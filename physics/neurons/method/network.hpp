@@ -145,7 +145,7 @@ struct Population {
     const std::int64_t* train_starts = nullptr;
     const Step* trains = nullptr;
     std::uint64_t key = 0;
-    bytecode::Program rate; ///< of t, i, n, x, y and z
+    bytecode::Program rate; ///< of i, n, x, y, z and t
     const Point* positions = nullptr;
 };
 

@@ -1,9 +1,9 @@
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
 #include "physics/neurons/method/hodgkin_huxley.hpp"
+#include "physics/neurons/setup/equation_checks.hpp"
 #include "physics/neurons/setup/propagators.hpp"
-#include "physics/neurons/setup/setup.hpp"
-#include "physics/neurons/wiring/synapse_jobs.hpp"
+#include "physics/neurons/setup/wiring/synapse_jobs.hpp"
 
 #include <fmt/core.h>
 
@@ -172,6 +172,9 @@ private:
             start(variable.name, std::function([&] { return column(variable.value, "initial." + variable.name); }));
         }
         preparation_.reading.attempt(neuron_.path, [&] { cells_.equations = write_equations(custom); });
+        if (cells_.equations && !preparation_.reading.has_errors()) {
+            warn_of_equations(neuron_, preparation_.setup, preparation_.reading);
+        }
         if (cells_.equations && custom.spike && custom.resets.empty()) {
             cells_.start[custom.state.size()] = condition_at_start(*cells_.equations);
         }

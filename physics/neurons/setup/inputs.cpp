@@ -1,7 +1,7 @@
 #include "engine/compute/portable_functions.hpp"
 #include "engine/scenario/units.hpp"
 #include "physics/neurons/setup/setup.hpp"
-#include "physics/neurons/wiring/synapse_jobs.hpp"
+#include "physics/neurons/setup/wiring/synapse_jobs.hpp"
 
 namespace lockstep::neurons {
 namespace {

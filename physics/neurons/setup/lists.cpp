@@ -2,9 +2,9 @@
 #include "engine/input/table.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
+#include "physics/neurons/keys/sonata_circuit.hpp"
 #include "physics/neurons/setup/setup.hpp"
-#include "physics/neurons/sonata_circuit.hpp"
-#include "physics/neurons/wiring/synapse_jobs.hpp"
+#include "physics/neurons/setup/wiring/synapse_jobs.hpp"
 
 #include <fmt/core.h>
 #include <numeric>

@@ -2,7 +2,7 @@
 
 #include "engine/scenario/units.hpp"
 #include "physics/neurons/method/inputs.hpp"
-#include "physics/neurons/wiring/synapse_jobs.hpp"
+#include "physics/neurons/setup/wiring/synapse_jobs.hpp"
 
 #include <fmt/core.h>
 

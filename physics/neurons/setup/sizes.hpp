@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/neurons/setup/setup.hpp"
-#include "physics/neurons/wiring/synapse_jobs.hpp"
+#include "physics/neurons/setup/wiring/synapse_jobs.hpp"
 
 /// How large a network will be, known before it is built.
 namespace lockstep::neurons {

@@ -22,7 +22,11 @@ Step step_of(double time, double step) {
 }
 
 void add_firings(const SpikeFile& spikes, const std::filesystem::path& file, const Named<PopulationSettings>& source,
-                 double step, Firings& firings) {
+                 double step, Firings& firings, Reading& reading) {
+    if (std::ranges::any_of(spikes.seconds, [](double time) { return time < 0; })) {
+        reading.warn(source.value.neuron.path,
+                     file.filename().string() + " has times before 0, which all fire in the first step");
+    }
     for (std::size_t index = 0; index < spikes.ids.size(); ++index) {
         const std::int32_t neuron = source.value.neuron_with_id(spikes.ids[index]);
         if (neuron < 0 || !std::isfinite(spikes.seconds[index])) {
@@ -36,7 +40,7 @@ void add_firings(const SpikeFile& spikes, const std::filesystem::path& file, con
     }
 }
 
-Firings firings_of(const Named<PopulationSettings>& source, double step) {
+Firings firings_of(const Named<PopulationSettings>& source, double step, Reading& reading) {
     const SpikeTrains& given = source.value.neuron.trains;
     Firings firings;
     if (given.times && std::int64_t(given.times->size()) != source.value.size) {
@@ -51,10 +55,10 @@ Firings firings_of(const Named<PopulationSettings>& source, double step) {
     }
     if (given.file) {
         add_firings(read_spikes(given.file->path, given.population, given.file->unit), given.file->path, source, step,
-                    firings);
+                    firings, reading);
     }
     for (const auto& file : given.sonata_inputs) {
-        add_firings(read_sonata_spikes(file, source.name), file, source, step, firings);
+        add_firings(read_sonata_spikes(file, source.name), file, source, step, firings, reading);
     }
     std::sort(firings.begin(), firings.end());
     return firings;
@@ -106,7 +110,8 @@ void prepare_source(int place, PopulationSetup& source, Preparation& preparation
     const auto& named = setup.settings.populations[place];
     const Neuron& neuron = named.value.neuron;
     if (neuron.model == Model::spike_source) {
-        preparation.reading.attempt(neuron.path, [&] { set_trains(firings_of(named, setup.step), source); });
+        preparation.reading.attempt(neuron.path,
+                                    [&] { set_trains(firings_of(named, setup.step, preparation.reading), source); });
         return;
     }
     const NeuronValue& rate = neuron.values.at("rate");

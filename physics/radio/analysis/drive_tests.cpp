@@ -1,5 +1,5 @@
 #include "physics/radio/analysis/spots.hpp"
-#include "physics/radio/stepper.hpp"
+#include "physics/radio/solver/stepper.hpp"
 
 #include <numeric>
 

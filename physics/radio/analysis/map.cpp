@@ -161,7 +161,7 @@ Frame MapRecord::frame() {
 
 void MapRecord::report(Sink& sink) {
     areas_.report(moments_, sink);
-    if (setup_.run.frame_every && !setup_.run.fields.empty()) {
+    if (setup_.run.has_fields()) {
         sink.frame(with_real(execution_.precision, [&]<class Real>(Real) { return frame<Real>(); }));
     }
 }

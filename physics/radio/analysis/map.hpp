@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/radio/analysis/statistics.hpp"
-#include "physics/radio/stepper.hpp"
+#include "physics/radio/solver/stepper.hpp"
 
 namespace lockstep::radio {
 

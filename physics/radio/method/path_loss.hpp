@@ -29,6 +29,8 @@ LOCKSTEP_HOST_DEVICE bool is_in_range(const Path<Real>& path, const Propagation&
     case Type::tr38901:
         return within(path.frequency, 0.5e9, is_rural ? 30e9 : 100e9) &&
                within(path.distance, 10, is_rural && is_clear ? 10e3 : 5e3) &&
+               (is_rural ? within(path.tx_height, 10, 150) && within(path.rx_height, 1, 10)
+                         : path.tx_height > 1 && within(path.rx_height, 1.5, 22.5)) &&
                (model.scenario != Propagation::Scenario::uma || path.rx_height < 13);
     case Type::p1812:
         return within(path.distance, 250, 3000e3) && within(path.latitude, -80, 80);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/library_maths.hpp"
+#include "engine/compute/physical_constants.hpp"
 #include "engine/input/radio_zone.hpp"
 
 namespace lockstep::radio {
@@ -8,7 +9,6 @@ namespace lockstep::radio {
 namespace fast = maths::fast;
 
 inline constexpr double earth_radius = 6371e3; ///< of the sphere that ITU-R's methods use
-inline constexpr double speed_of_light = 299792458;
 inline constexpr double degree = maths::pi / 180;
 
 /// On a shorter path the loss is that of free space.
@@ -77,7 +77,7 @@ struct Path {
     Polarization polarization;
     bool ends_at_sea;
 
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real wavelength() const { return Real(speed_of_light) / frequency; }
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real wavelength() const { return Real(si::speed_of_light) / frequency; }
 
     /// The receiving antenna, above the ground at the transmitter. All heights of a profile are from there.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Real rx_top() const { return rise + rx_height; }

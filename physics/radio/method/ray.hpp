@@ -87,7 +87,7 @@ struct Ray {
         return {sample,
                 before,
                 after,
-                fast::inverse_sqrt(before * after),
+                fast::reciprocal_sqrt(before * after),
                 sample.ground - maths::fma(slope, before, start_height),
                 bulge};
     }

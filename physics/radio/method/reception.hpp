@@ -23,7 +23,7 @@ LOCKSTEP_HOST_DEVICE Path<Real> path_of(const Site& site, const Track& track, do
 /// The strongest of some transmitters, and the power of the others. That is kept apart, since the total less the best
 /// would lose a high SINR in single precision.
 template <class Real>
-struct Contest {
+struct BestServer {
     Real power = lowest<Real>;
     Real loss = 0;
     Real antenna_gain = 0;
@@ -31,11 +31,11 @@ struct Contest {
     Real others = 0; ///< in mW
 
     /// The first listed wins a tie.
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool beats(const Contest& rival) const {
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE bool beats(const BestServer& rival) const {
         return power > rival.power || (power == rival.power && server < rival.server);
     }
 
-    LOCKSTEP_HOST_DEVICE void enter(const Contest& entrant) {
+    LOCKSTEP_HOST_DEVICE void enter(const BestServer& entrant) {
         const Real sum = others + fast::exp(maths::min(power, entrant.power) * Real(std::numbers::ln10 / 10));
         *this = entrant.beats(*this) ? entrant : *this;
         others = sum;
@@ -97,8 +97,8 @@ private:
     Spot spot_;
     double height_;
     double frequency_ = 0;
-    Contest<Real> channel_; ///< on that frequency
-    Contest<Real> best_;
+    BestServer<Real> channel_; ///< on that frequency
+    BestServer<Real> best_;
 };
 
 } // namespace lockstep::radio

@@ -42,7 +42,7 @@ public:
     /// The east and north parts of the direction at the start. A track of no length heads north.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Location heading() const {
         constexpr double rounding = 1e-6;
-        const double scale = fast::inverse_sqrt(eastward_ * eastward_ + northward_ * northward_);
+        const double scale = fast::reciprocal_sqrt(eastward_ * eastward_ + northward_ * northward_);
         return distance_ < rounding ? Location{0, 1} : Location{eastward_ * scale, northward_ * scale};
     }
 

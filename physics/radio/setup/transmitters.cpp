@@ -92,6 +92,10 @@ private:
         if (!output.power && own_.feeder_loss.value_or(0) != 0) {
             throw InputError("feeder_loss goes with power; eirp and erp already hold it");
         }
+        if (!output.power && &output == &defaults_.output && defaults_.feeder_loss.value_or(0) != 0) {
+            reading_.warn("model.transmitter_defaults.feeder_loss",
+                          "it is not taken off eirp or erp, which already hold it");
+        }
         return output.power ? *output.power - value(&TransmitterSettings::feeder_loss).value_or(0) + antenna.gain
                             : *output.radiated();
     }

@@ -73,6 +73,12 @@ CellFields cell_fields(const Snapshot& snapshot, const MeshCells& cells) {
 
 } // namespace
 
+/// Struts may have the name of some cables.
+std::string label_of(const LineGroup& group, const Structure& structure) {
+    const bool is_taken = !group.is_cable && place_of(group.name, structure.settings.cables) >= 0;
+    return is_taken ? group.path() : group.name;
+}
+
 std::shared_ptr<const MeshCells> cells_of(const Structure& structure) {
     auto cells = std::make_shared<MeshCells>();
     for (const Ends& ends : structure.lines) {
@@ -82,9 +88,7 @@ std::shared_ptr<const MeshCells> cells_of(const Structure& structure) {
         cells->triangles.insert(cells->triangles.end(), corners.nodes.begin(), corners.nodes.end());
     }
     for (const LineGroup& group : structure.line_groups) {
-        const bool is_taken = !group.is_cable && place_of(group.name, structure.settings.cables) >= 0;
-        cells->groups.push_back(
-            {is_taken ? group.path() : group.name, std::size_t(group.first), std::size_t(group.end)});
+        cells->groups.push_back({label_of(group, structure), std::size_t(group.first), std::size_t(group.end)});
     }
     for (const Membrane& membrane : structure.membranes) {
         cells->groups.push_back({membrane.name.empty() ? "loaded.faces" : membrane.name,
@@ -104,7 +108,7 @@ Frame frame_of(const Snapshot& snapshot, Mesh mesh, double time) {
     CellFields cells = cell_fields(snapshot, *mesh.cells);
     Frame frame{.time = time, .axes = {}, .fields = {}, .mesh = std::move(mesh)};
     const auto add = [&](const char* name, auto values) {
-        if (std::count(structure.run.fields.begin(), structure.run.fields.end(), name) > 0) {
+        if (structure.run.has_field(name)) {
             frame.fields.push_back({name, std::move(values)});
         }
     };
@@ -147,7 +151,7 @@ std::vector<Values> table_of_lines(const Snapshot& snapshot) {
     std::array<std::vector<double>, 3> numbers;
     for (const LineGroup& group : snapshot.structure.line_groups) {
         for (int line = group.first; line < group.end; ++line) {
-            groups.push_back(group.name);
+            groups.push_back(label_of(group, snapshot.structure));
             nodes[0].push_back(snapshot.structure.lines[line].nodes[0]);
             nodes[1].push_back(snapshot.structure.lines[line].nodes[1]);
             numbers[0].push_back(snapshot.length(line));

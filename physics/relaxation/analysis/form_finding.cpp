@@ -79,6 +79,26 @@ void take_lengths(const Snapshot& snapshot, FoundForm& found) {
     }
 }
 
+void take_growths(const Snapshot& snapshot, FoundForm& found) {
+    const Structure& structure = snapshot.structure;
+    double whole_before = 0;
+    double whole_after = 0;
+    double least = maths::infinity;
+    double most = 0;
+    for (const Corners& corners : structure.triangles) {
+        const double before = norm(sides_of(structure.positions.data(), corners.nodes).area());
+        const double after = norm(sides_of(snapshot.state.positions.data(), corners.nodes).area());
+        whole_before += before;
+        whole_after += after;
+        least = std::min(least, after / before);
+        most = std::max(most, after / before);
+    }
+    if (whole_after > 0) {
+        found.least_growth = least * whole_before / whole_after;
+        found.most_growth = most * whole_before / whole_after;
+    }
+}
+
 double largest_movement(const Snapshot& snapshot) {
     std::vector<Vector> normals(snapshot.state.positions.size());
     for (const Corners& corners : snapshot.structure.triangles) {
@@ -103,6 +123,7 @@ FoundForm found_form(const Snapshot& snapshot) {
     FoundForm found{{snapshot.state.positions, snapshot.state.reference.unstressed_lengths, {}}};
     take_stresses(snapshot, found);
     take_lengths(snapshot, found);
+    take_growths(snapshot, found);
     found.movement = largest_movement(snapshot);
     return found;
 }

@@ -11,6 +11,10 @@ struct FoundForm {
     double tension_error = 0;   ///< the largest share by which a cable misses its given tension
     double movement = 0;        ///< the largest along the normal or, of a node with no faces, in any direction
     double load_error = 0;      ///< after the last pass: the share by which the dead loads differ on the form
+
+    // Of any triangle's share of the whole area, over the share that it has in the input.
+    double least_growth = 1;
+    double most_growth = 1;
 };
 
 /// Throws an InputError if an element has collapsed.

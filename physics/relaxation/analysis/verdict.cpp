@@ -95,7 +95,7 @@ std::string require_balance(const Snapshot& snapshot, const Motion& motion, doub
     case Outcome::at_rounding:
         break;
     }
-    if (residual <= least_balance) {
+    if (residual <= greatest_trusted_residual) {
         return residual > 10 * tolerance
                    ? fmt::format("rounding stopped it at a residual of {:.2g}, above the tolerance", residual)
                    : "";
@@ -120,6 +120,12 @@ std::vector<std::string> doubts_about_stage(const Snapshot& snapshot, const std:
                         "but if the shape then moves further and further, there is no such form",
                         of_membranes ? "the prestress" : "the tension of a cable",
                         100 * (of_membranes ? found->prestress_error : found->tension_error)));
+    }
+    if (found && (found->most_growth > 3 || found->least_growth < 0.1)) {
+        doubts.push_back(fmt::format("the mesh has slid along the form, so that triangles have from {:.2g} to {:.2g} "
+                                     "times their share of the input's area; stresses may be far off where they are "
+                                     "large, or a neck may be closing; make fewer updates, or start nearer the form",
+                                     found->least_growth, found->most_growth));
     }
     if (found && found->load_error > 0.01) {
         doubts.push_back(fmt::format("the weight and snow on the form differ by {:.0f} % from those that it was found "

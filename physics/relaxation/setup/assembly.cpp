@@ -6,7 +6,7 @@
 #include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/outputs.hpp"
 #include "physics/relaxation/setup/node_finder.hpp"
-#include "physics/relaxation/state.hpp"
+#include "physics/relaxation/solver/state.hpp"
 
 namespace lockstep::relaxation {
 namespace {
@@ -239,7 +239,7 @@ void build(Structure& structure, Reading& reading) {
             step(assembly);
         }
     }
-    if (settings.tolerance > least_balance) {
+    if (settings.tolerance > greatest_trusted_residual) {
         reading.warn("model.solver.tolerance",
                      "with so much out of balance, the shapes may be far from their equilibrium");
     }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/relaxation/setup/geometry.hpp"
-#include "physics/relaxation/structure.hpp"
+#include "physics/relaxation/setup/structure.hpp"
 
 /// The steps of `build`, in their order.
 namespace lockstep::relaxation {

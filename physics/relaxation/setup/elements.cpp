@@ -278,7 +278,8 @@ std::array<Vector, 2> axes_of(const Structure& structure, int triangle, const Si
         throw InputError(fmt::format("the warp of the face that the input has at {} is {}",
                                      place_text(structure.place_of(corners, structure.positions)),
                                      norm(warp) > 0 ? "within 1 deg of its normal" : "zero"),
-                         "give a direction that lies more along the surface");
+                         "give a direction that lies more along the surface; if form finding has turned the face, "
+                         "there may be no such form");
     }
     return {cross(direction_of(weft), normal), direction_of(weft)};
 }

@@ -140,6 +140,21 @@ void check_move(const Assembly& assembly, const LoadSettings& load, const std::v
     }
 }
 
+/// Snow does not know which face shelters another.
+void warn_of_undersides(const Assembly& assembly, const std::vector<int>& triangles, const std::string& path) {
+    const Structure& structure = assembly.structure;
+    double up = 0;
+    double down = 0;
+    for (const int triangle : triangles) {
+        const double plan_area = sides_of(structure.positions.data(), structure.triangles[triangle].nodes).area().z;
+        (plan_area > 0 ? up : down) += std::abs(plan_area);
+    }
+    if (std::min(up, down) > 0.01 * (up + down)) {
+        assembly.reading.warn(path, "some of its faces point up and some down, and snow loads both, also where one "
+                                    "lies under the other; for a cushion, name the set M.upper");
+    }
+}
+
 std::vector<int> loaded_by(const Assembly& assembly, const LoadSettings& load, const std::string& path) {
     const Structure& structure = assembly.structure;
     if (load.type == Load::shorten) {
@@ -161,6 +176,8 @@ std::vector<int> loaded_by(const Assembly& assembly, const LoadSettings& load, c
         }
         if (load.type == Load::pressure) {
             open_sides(assembly, triangles);
+        } else {
+            warn_of_undersides(assembly, triangles, path);
         }
         return triangles;
     }

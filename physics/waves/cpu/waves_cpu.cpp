@@ -1,7 +1,7 @@
 #include "physics/waves/cpu/columns.hpp"
 #include "physics/waves/cpu/explicit.hpp"
 #include "physics/waves/cpu/rows.hpp"
-#include "physics/waves/solver.hpp"
+#include "physics/waves/solver/solver.hpp"
 
 #include <numeric>
 
@@ -10,12 +10,12 @@ namespace cpu {
 namespace {
 
 /// A range cut into nearly equal parts.
-struct Division {
+struct Partition {
     int total;
     int size;
 
     /// Into at least `parts`, none over `largest`, and all but the last a multiple of `multiple`.
-    static Division of(int total, int parts, int largest, int multiple = 1) {
+    static Partition of(int total, int parts, int largest, int multiple = 1) {
         const int rounds = maths::parts_to_cover(maths::parts_to_cover(total, largest), parts);
         const int size = maths::parts_to_cover(total, rounds * parts);
         return {total, maths::parts_to_cover(size, multiple) * multiple};
@@ -32,9 +32,9 @@ template <class Real>
 class Traversal {
 public:
     Traversal(Cpu& cpu, const Grid& grid)
-        : cpu_(cpu), grid_(grid), tile_columns_(Division::of(grid.x.cells, 1, ExplicitMarch<Real>::widest_tile)),
-          tile_rows_(Division::of(grid.y.cells, cpu.threads(), 128)),
-          strips_(Division::of(grid.x.cells, cpu.threads(), ColumnSolver<Real>::widest_strip, side)),
+        : cpu_(cpu), grid_(grid), tile_columns_(Partition::of(grid.x.cells, 1, ExplicitMarch<Real>::widest_tile)),
+          tile_rows_(Partition::of(grid.y.cells, cpu.threads(), 128)),
+          strips_(Partition::of(grid.x.cells, cpu.threads(), ColumnSolver<Real>::widest_strip, side)),
           workers_(cpu.allocate<Worker>(cpu.threads())), row_totals_(grid.y.cells) {
         const std::size_t for_rows = std::size_t(grid.x.cells) * (grid.is_plane() ? side : 1);
         const std::size_t for_columns = std::size_t(strips_.size) * grid.y.cells;
@@ -75,7 +75,7 @@ public:
 
     void finish(const Finish<Real>& finish) {
         const bool averaging = finish.basin.clock->is_averaging(finish.rules);
-        const Division bands = Division::of(grid_.y.cells, cpu_.threads(), 32);
+        const Partition bands = Partition::of(grid_.y.cells, cpu_.threads(), 32);
         cpu_.for_each_task(bands.count(), [&](int band, int /*worker*/) {
             for (int row = bands.first(band); row < bands.end(band); ++row) {
                 row_totals_[row] = averaging ? finish_row<true>(finish, row) : finish_row<false>(finish, row);
@@ -135,9 +135,9 @@ private:
 
     Cpu& cpu_;
     Grid grid_;
-    Division tile_columns_;
-    Division tile_rows_;
-    Division strips_;
+    Partition tile_columns_;
+    Partition tile_rows_;
+    Partition strips_;
     Worker* workers_;
     std::vector<Totals> row_totals_;
 };

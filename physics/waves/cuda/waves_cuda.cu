@@ -3,7 +3,7 @@
 #include "physics/waves/cuda/explicit.cuh"
 #include "physics/waves/cuda/finish.cuh"
 #include "physics/waves/cuda/rows.cuh"
-#include "physics/waves/solver.hpp"
+#include "physics/waves/solver/solver.hpp"
 
 #include <numeric>
 

@@ -21,7 +21,8 @@ LOCKSTEP_HOST_DEVICE State<Real> after_friction(const State<Real>& state, Real b
 
 /// A sponge's damping rate, divided by the speed of long waves.
 inline double sponge_strength(double distance_from_side, double width) {
-    return 12 / width * maths::square(maths::max(0.0, 1 - distance_from_side / width));
+    constexpr double depth_of_damping = 12; // a long wave that goes in and comes back keeps exp(-2/3 of this)
+    return depth_of_damping / width * maths::square(maths::max(0.0, 1 - distance_from_side / width));
 }
 
 /// Damps towards still water, per second and not per step. On land the still depth, and so the rate, is zero.
@@ -53,7 +54,8 @@ LOCKSTEP_HOST_DEVICE Real breaking_mark(Real true_depth, const BreakingSigns<Rea
     const Real threshold =
         (signs.mark > Real(0.5) ? constants.breaking_stop : constants.breaking_onset) * celerity * resolved;
     const Real spread = maths::max(signs.mark, maths::fma(-constants.spacing / 2, per_depth, signs.neighbour_mark));
-    const Real faded = maths::max(maths::fma(-step * Real(0.2), celerity * per_depth, spread), Real(0));
+    constexpr auto fading = Real(0.2); // a mark is gone when a long wave has travelled five depths
+    const Real faded = maths::max(maths::fma(-step * fading, celerity * per_depth, spread), Real(0));
     const Real triggered = signs.rise > threshold ? 1 : faded;
     const Real if_wet = signs.near_wavemaker ? faded : triggered;
     return true_depth > constants.dry_depth ? if_wet : 0;

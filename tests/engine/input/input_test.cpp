@@ -155,4 +155,22 @@ TEST_CASE("A column of times is in seconds unless its heading says otherwise") {
     CHECK_HOLDS(refusal([&] { static_cast<void>(table.find_column("c")); }), "there is no column \"c\"");
 }
 
+TEST_CASE("An ESRI grid's coordinates are in the unit of its .prj") {
+    const auto [system, metres] = GENERATE(table<std::string, double>({
+        {R"(PROJCS["a",GEOGCS["b",UNIT["Degree",0.01745]],UNIT["Meter",1.0]])", 1},
+        {R"(PROJCS["a",GEOGCS["b",UNIT["Degree",0.01745]],UNIT["Foot", 0.3048]],VERTCS["c",UNIT["Meter",1.0]])",
+         0.3048},
+        {R"(PROJCS["a",GEOGCS["b",UNIT["Degree",0.01745]],UNIT["Meter",1.0]],VERTCS["c",UNIT["Foot",0.3048]])", 1},
+        {R"(PROJCRS["a",BASEGEOGCRS["b",ANGLEUNIT["degree",0.01745]],AXIS["e",east,LENGTHUNIT["foot",0.3048]]])",
+         0.3048},
+        {"Projection STATEPLANE\nZunits METERS\nUnits FEET\n", 1200.0 / 3937},
+        {"Projection UTM\nZunits FEET\nUnits METERS\n", 1},
+    }));
+    const Scratch scratch;
+    static_cast<void>(scratch.write("bed.prj", system));
+    const Raster raster = read_esri_ascii(scratch.write("bed.asc", esri_header + std::string("1 2 3\n4 5 6\n")));
+    CHECK(raster.x.step == Approx(2 * metres).epsilon(1e-12));
+    CHECK(raster.y.first == Approx(4000001 * metres).epsilon(1e-12));
+}
+
 } // namespace lockstep::test

@@ -1,4 +1,6 @@
 // The engine's own keys, tried on a module whose outputs are known exactly.
+#include "engine/run/overrides.hpp"
+#include "engine/run/parameters.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/yaml.hpp"
 #include "tests/support/support.hpp"
@@ -136,6 +138,22 @@ TEST_CASE("A parameter keeps its kind of unit through --set, and a percentage st
     CHECK_HOLDS(joined(run_ramp("", {"parameters.a=1"}).summary.warnings, ""), "taken in SI");
     const Outcome outcome = run_ramp("expect: [{result: ten, value: 8 m, within: = b}]", {"parameters.b=25 %"});
     CHECK(outcome.summary.verdicts.at(0).within == 2);
+}
+
+TEST_CASE("A parameter is refused in a unit that formulas would see as another number") {
+    const auto change = [](const std::string& before, const std::string& after) {
+        Node document = parse_yaml({"s.yaml", "parameters: {p: " + before + "}"});
+        apply_overrides(document, {"parameters.p=" + after});
+        Reading reading(document, {});
+        define_parameters(reading);
+        return refusal([&] { reading.throw_if_errors(); });
+    };
+    CHECK_HOLDS(change("10 Hz", "600 rpm"), "formulas would see 600 rpm in rad/s");
+    CHECK_HOLDS(change("3 GeV", "1 nJ"), "give it in GeV");
+    CHECK_HOLDS(change("3 dBi", "30 m"), "the unit is \"m\"");
+    CHECK(change("10 Hz", "1 kHz").empty());
+    CHECK(change("43 dBm", "20 W").empty());
+    CHECK(change("3 dBi", "1 dBd").empty());
 }
 
 TEST_CASE("A window that reaches past the samples gets a warning") {

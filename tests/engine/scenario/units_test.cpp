@@ -85,4 +85,16 @@ TEST_CASE("Results are printed with a prefix") {
     CHECK(readable(maths::pi / 6, "rad") == "30 deg");
 }
 
+TEST_CASE("A spin counts turns however hertz is spelt, and is refused where that is unclear") {
+    CHECK(Conversion("hertz", units::spin)(1) == Conversion("Hz", units::spin)(1));
+    CHECK(Conversion("rpm", units::spin)(60) == Approx(Conversion("Hz", units::spin)(1)));
+    CHECK(Conversion("1/s", units::spin)(1) == 1);
+    CHECK_FALSE(is_convertible("1/min", units::spin));
+}
+
+TEST_CASE("A conversion heeds the zero of both units") {
+    CHECK(Conversion("K", "degC")(310) == Approx(36.85));
+    CHECK(Conversion("degF", "degC")(212) == Approx(100));
+}
+
 } // namespace lockstep::test

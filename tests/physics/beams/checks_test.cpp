@@ -61,4 +61,40 @@ TEST_CASE("A grid or a sampling that cannot resolve the beam is warned of") {
     CHECK(outcome_of(plain_ring, {"model.beam.offset.z.amplitude=3 ps", "time.steps=600"}).summary.warnings.empty());
 }
 
+TEST_CASE("What a ring's model leaves out of what was asked for is warned of") {
+    const Scratch scratch;
+    const std::string header = "frequency [GHz],dipole_y_re [ohm/m],dipole_y_im [ohm/m]\n";
+    const auto table_to = [&](const std::string& end) {
+        return "model.wakes.t={type: impedance_table, format: csv, file: '" +
+               scratch.write(end + ".csv", header + "0,1,0\n" + end + ",1,0\n") + "'}";
+    };
+    CHECK_HOLDS(warnings_of(plain_ring, {table_to("1")}), "the table ends at 1 GHz");
+    CHECK(warnings_of(plain_ring, {table_to("900")}).find("ends at") == std::string::npos);
+    CHECK_HOLDS(warnings_of(plain_ring, {table_to("900"), "model.beam.fill={type: uniform, spacing: 100}"}),
+                "drives no coupled-bunch mode");
+
+    const std::string wall = "model.wakes.w={type: resistive_wall, radius: 1 cm, length: 1 m, conductivity: 5e7 S/m}";
+    CHECK(warnings_of(plain_ring, {point_bunches, wall}).empty());
+    CHECK_HOLDS(warnings_of(plain_ring, {point_bunches, wall, "model.ring.chromaticity=[0, 5]"}),
+                "no head-tail motion");
+    CHECK_HOLDS(warnings_of(plain_ring, {point_bunches, wall, "model.wakes.w.yokoya.quadrupole_y=0.4"}),
+                "its quadrupole terms");
+
+    const std::string flat = "model.rf.third={type: flat_potential, harmonic: 3}";
+    CHECK(warnings_of(plain_ring, {flat}).empty());
+    CHECK_HOLDS(warnings_of(plain_ring, {flat, "model.rf.main.phase=70 deg"}), "will not be flat");
+}
+
+TEST_CASE("A tune that its samples may alias is warned of") {
+    // J = (1 mm)^2 / (2 * 4 m), so the shift is 0.07, which samples ten turns apart take for -0.03.
+    const Overrides detuned{point_bunches, "model.beam.offset.y.amplitude=1 mm",
+                            "model.ring.amplitude_detuning.yy=5.6e5 1/m"};
+    const Outcome close = outcome_of(plain_ring, detuned);
+    CHECK(close.result("modes.y.tune") == Approx(9.44).margin(1e-6));
+    CHECK(close.summary.warnings.empty());
+    Overrides sparse = detuned;
+    sparse.emplace_back("output.series.every=10 steps");
+    CHECK_HOLDS(joined(outcome_of(plain_ring, sparse).summary.warnings, ""), "modes.y.tune: samples 10 turns apart");
+}
+
 } // namespace lockstep::test

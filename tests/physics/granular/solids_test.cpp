@@ -1,6 +1,6 @@
 // The finite elements, their loads and their contacts, where no scenario covers them.
 #include "physics/granular/method/wall.hpp"
-#include "physics/granular/solids/element_at_rest.hpp"
+#include "physics/granular/setup/element_at_rest.hpp"
 #include "tests/physics/granular/same_runs.hpp"
 
 #include <fmt/core.h>

@@ -1,5 +1,5 @@
-#include "physics/heart/jobs/voxels.hpp"
 #include "physics/heart/method/arrival.hpp"
+#include "physics/heart/setup/jobs/voxels.hpp"
 #include "tests/physics/heart/scenarios.hpp"
 
 #include <random>

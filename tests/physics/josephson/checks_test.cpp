@@ -117,4 +117,19 @@ TEST_CASE("A junction's scenario warns where the answer may not be what is wante
                 "the other side adds about 100 %");
 }
 
+TEST_CASE("A default discard that is too short for a tunnel junction's well is warned of") {
+    const std::string tunnel = R"(
+physics: josephson
+time: {end: 1 us}
+model:
+  junction: {critical_current: 10 uA, resistance: 60 ohm, capacitance: 0.3 pF, temperature: 4.2 K,
+             gap: {voltage: 2.8 mV, width: 0.1 mV, subgap_resistance: 3 kohm}}
+  bias: {current: 8.5 uA}
+  trajectories: 16
+  experiment: {type: escape}
+)";
+    CHECK_HOLDS(warnings_of(tunnel), "takes 900 ps to relax"); // RC
+    CHECK(warnings_of(tunnel, {"model.experiment.discard=9 ns"}).empty());
+}
+
 } // namespace lockstep::test

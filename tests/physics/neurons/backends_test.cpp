@@ -1,8 +1,8 @@
 #include "engine/compute/failure.hpp"
 #include "engine/scenario/yaml.hpp"
-#include "physics/neurons/compiled_equations.hpp"
 #include "physics/neurons/keys/keys.hpp"
-#include "physics/neurons/stepper.hpp"
+#include "physics/neurons/solver/compiled_equations.hpp"
+#include "physics/neurons/solver/stepper.hpp"
 #include "tests/physics/neurons/scenarios.hpp"
 
 namespace lockstep::test {

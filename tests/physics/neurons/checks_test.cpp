@@ -129,4 +129,25 @@ TEST_CASE("A bad line of a list is named") {
     CHECK_HOLDS(errors_with("source,target,wieght [pA]\n0,0,1\n"), "the column \"wieght\"");
 }
 
+TEST_CASE("Equations that would lose a slow variable or a current are warned of, and so are spikes before 0") {
+    const std::string cell = "model.neuron_types.cell.";
+    const Overrides custom{
+        "model.neuron_types.cell={type: custom, constants: {tau: 100 s}, state: {v: 0 mV, na: 10.5}, "
+        "define: {gap: = 10 - na}, equations: {v: = i_in / 2e-10, na: = gap / tau}, "
+        "receptors: {syn: {type: current_exp, tau: 2 ms}}}"};
+    const auto warnings_with = [&](Overrides more) {
+        more.insert(more.begin(), custom.front());
+        return warnings_of(one_synapse, more);
+    };
+    CHECK(warnings_with({}).empty());
+    CHECK_HOLDS(warnings_with({"precision=single"}), "na changes over about 100 s");
+    CHECK(warnings_with({"precision=single", cell + "constants.tau=1 s"}).empty());
+    CHECK_HOLDS(warnings_with({cell + "equations.v== -v"}), "no formula uses i_in");
+
+    const Scratch scratch;
+    const std::string file = scratch.write("early.csv", "id,time [ms]\n0,-20\n0,1\n");
+    CHECK_HOLDS(warnings_of(one_synapse, {"model.populations.a.neuron={type: spike_source, file: '" + file + "'}"}),
+                "early.csv has times before 0");
+}
+
 } // namespace lockstep::test

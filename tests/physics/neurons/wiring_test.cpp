@@ -1,4 +1,4 @@
-#include "physics/neurons/wiring/draws.hpp"
+#include "physics/neurons/setup/wiring/draws.hpp"
 #include "tests/physics/neurons/scenarios.hpp"
 
 #include <set>

@@ -1,3 +1,4 @@
+#include "engine/scenario/text.hpp"
 #include "tests/physics/radio/scenarios.hpp"
 
 namespace lockstep::test {
@@ -75,6 +76,21 @@ TEST_CASE("Radio warns of settings that do nothing, and of paths outside a model
                 "model.points={near: {at: [503.5 km, 5004 km]}, far: {at: [510 km, 5004 km]}}"});
     REQUIRE(outcome.summary.warnings.size() == 1);
     CHECK_HOLDS(outcome.summary.warnings[0], "50 % of its paths (1 of 2) are outside the range of Hata's model");
+}
+
+TEST_CASE("A height outside the range of TR 38.901, and a feeder loss that is not used, are warned of") {
+    const auto warnings_at = [](const std::string& height) {
+        return outcome_of("physics: radio\nmodel: {propagation: {type: tr38901, scenario: umi, condition: los}, links: "
+                          "{a: {frequency: 3.5 GHz, tx_height: 10 m, distance: 100 m, rx_height: " +
+                          height + "}}}")
+            .summary.warnings;
+    };
+    CHECK(warnings_at("1.5 m").empty());
+    CHECK_HOLDS(joined(warnings_at("0.5 m"), ""), "outside the range of TR 38.901");
+
+    const std::string defaults = "model.transmitter_defaults.";
+    CHECK_HOLDS(warnings_of(hills, {defaults + "power=null", defaults + "eirp=50 dBm", defaults + "feeder_loss=3 dB"}),
+                "it is not taken off eirp");
 }
 
 } // namespace lockstep::test

@@ -1,6 +1,6 @@
 // What is checked and worked out before a run.
 #include "engine/scenario/text.hpp"
-#include "physics/waves/spectra.hpp"
+#include "physics/waves/setup/spectra.hpp"
 #include "tests/support/support.hpp"
 
 namespace lockstep::test {
@@ -165,6 +165,22 @@ TEST_CASE("A run that diverges stops, and names the time, the place and a cure")
             CHECK_HOLDS(failure.what(), part);
         }
     }
+}
+
+TEST_CASE("A random sea whose directions cannot be made is warned of") {
+    const std::string sea = R"(
+physics: waves
+time: {end: 1 s}
+model:
+  grid: {x: [0, 400 m], y: [0, 40 m], spacing: 2 m}
+  bathymetry: {depth: 5 m}
+  boundaries: {west: {type: sponge, width: 80 m}}
+  wavemakers: {sea: {type: jonswap, x: 100 m, significant_height: 1 m, peak_period: 8 s, direction: 10 deg, spread: 15 deg}}
+)";
+    CHECK(warnings_of(sea).empty());
+    CHECK_HOLDS(warnings_of(sea, {"model.grid.y=null"}), "will travel at 0.0 deg with a spread of 0.0 deg");
+    CHECK_HOLDS(warnings_of(sea, {"model.wavemakers.sea.direction=40 deg", "model.wavemakers.sea.spread=30 deg"}),
+                "within 60 deg");
 }
 
 } // namespace lockstep::test

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import math
 from collections import Counter
 from collections.abc import Iterator
 
@@ -63,18 +64,19 @@ def result_picture(sweep: Sweep, name: str) -> Picture:
 
 
 def add_results(page: Page, sweep: Sweep) -> list[str]:
-    """Returns the results that vary, with those that the scenario checks first."""
+    """Returns the results that vary: first those that the scenario checks, and last those of single things."""
     checked = {expectation["name"] for run in sweep if run for expectation in run.expectations}
     names = sorted(
         (name for name in sweep.results if not is_error_bar(name, sweep.results)),
-        key=lambda name: (name not in checked, name == "steps_total"),
+        key=lambda name: (name not in checked, name == "steps_total", name.count(".")),
     )
     ranges = {name: figures.finite_range(sweep.results[name]) for name in names}
-    varying = [name for name in names if ranges[name][0] != ranges[name][1]]
+    is_same = {name: math.isclose(*ranges[name], rel_tol=1e-11) for name in names}  # but for rounding
+    varying = [name for name in names if not is_same[name]]
     page.add_section("Results")
     if (shown := page.add_pictures((result_picture(sweep, name) for name in varying), most=60)) < len(varying):
         page.add(note(f"{len(varying) - shown} more are in sweep.csv: {', '.join(varying[shown:])}."))
-    if same := [name for name in names if ranges[name][0] == ranges[name][1]]:
+    if same := [name for name in names if is_same[name]]:
         rows = ((name_of(name), of_run.number(readable(ranges[name][0], sweep.results[name].unit))) for name in same)
         page.add(table(("the same in all rows that have it", "value"), rows, len(same), "sweep.csv"))
     return varying

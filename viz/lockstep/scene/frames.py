@@ -15,7 +15,7 @@ from paraview import servermanager, simple
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 from lockstep.framing import ends_without_strays
-from lockstep.units import Scale, is_logarithmic
+from lockstep.units import Scale, is_logarithmic, unit_or_nothing
 
 
 def bounds_of(source: Any) -> list[tuple[float, float]]:
@@ -77,7 +77,7 @@ class Frames:
             if is_logarithmic(values):
                 terms[axis] = f"log10({terms[axis]})"
                 self.axes[axis] = (
-                    Scale(1, self.axes[axis][1].replace("1", "")).label(f"log10 {self.axes[axis][0]}"),
+                    Scale(1, unit_or_nothing(self.axes[axis][1])).label(f"log10 {self.axes[axis][0]}"),
                     "",
                 )
         self.source = simple.Calculator(

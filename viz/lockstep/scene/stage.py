@@ -13,7 +13,7 @@ from paraview import servermanager, simple
 from lockstep.framing import is_slice
 from lockstep.scene.frames import Frames
 from lockstep.scene.labels import axis_title, decimals_of, label_of, plain_text, round_numbers
-from lockstep.units import Scale, scale_for_range
+from lockstep.units import Scale, scale_for_range, unit_or_nothing
 
 INK = [0.1, 0.1, 0.1]
 WHITE = [1.0, 1.0, 1.0]
@@ -228,7 +228,7 @@ class Stage(Frames):
         display.SeriesColor = [text for name, colour in colours.items() for text in (name + " ", *map(str, colour))]
         display.SeriesLineThickness = [text for name in colours for text in (name + " ", "3")]
         title = self.title().replace("{", "(").replace("}", ")")
-        time_unit = self.summary.get("time_unit", "s").replace("1", "")
+        time_unit = unit_or_nothing(self.summary.get("time_unit", "s"))
         configure(
             self.view,
             ChartTitle=title + (f"    t = {{time:.4g}} {time_unit}" if self.has_time else ""),

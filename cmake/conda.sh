@@ -1,0 +1,45 @@
+# shellcheck shell=bash
+# The compiler and libraries of environment.yml, for a machine where apt cannot be used. It is sourced, after
+# packages.sh.
+
+# Prints the program that makes environments. In a user's shell these are often functions, which name theirs.
+conda_tool() {
+    local tool
+    for tool in "${MAMBA_EXE:-}" micromamba mamba "${CONDA_EXE:-}" conda; do
+        [[ -n $tool ]] && command -v "$tool" && return 0
+    done
+    return 1
+}
+
+is_made_from() {
+    [[ -f $1/environment.yml && $(<"$1/environment.yml") == $(<"$2") ]]
+}
+
+# Makes the environment in a folder, from a file. The file's copy is written last, and so marks a whole one.
+make_environment() {
+    local folder=$1 file=$2 tool
+    if ! tool=$(conda_tool); then
+        say "the libraries come from conda-forge here, so micromamba, mamba or conda must be on the PATH"
+        exit 3
+    fi
+    if [[ -e $folder && ! -d $folder/conda-meta ]]; then
+        say "$folder is in the way: it is no conda environment"
+        exit 3
+    fi
+    say "installing the compiler and libraries from conda-forge into $folder"
+    rm -rf "$folder"
+    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --quiet --prefix "$folder" --file "$file" >&2 || exit 3
+    cp "$file" "$folder/environment.yml"
+}
+
+# As `conda activate` does, but with no need of conda, which a compute node may lack.
+activate_environment() {
+    local script
+    export CONDA_PREFIX=$1 PATH=$1/bin:$PATH
+    set +eu
+    for script in "$1"/etc/conda/activate.d/*.sh; do
+        # shellcheck source=/dev/null
+        [[ -f $script ]] && source "$script" >/dev/null
+    done
+    set -eu
+}

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "engine/model/problem.hpp"
+#include "engine/scenario/reading.hpp"
+
+namespace lockstep::relaxation {
+
+std::unique_ptr<Problem> read_problem(Node& model, Reading& reading);
+
+} // namespace lockstep::relaxation
