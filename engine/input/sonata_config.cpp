@@ -1,7 +1,6 @@
 #include "engine/input/sonata_config.hpp"
 
 #include "engine/input/numbers.hpp"
-#include "engine/run/parameters.hpp"
 #include "engine/scenario/text.hpp"
 
 #include <fmt/core.h>

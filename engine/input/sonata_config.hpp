@@ -1,7 +1,6 @@
 #pragma once
 
 #include "engine/input/sonata_tables.hpp"
-#include "engine/run/parameters.hpp"
 
 /// The JSON files of a SONATA circuit. Paths come back with the `manifest` expanded, and from the config's own folder.
 namespace lockstep::sonata {

@@ -31,6 +31,13 @@ std::string other_end(const std::string& path) {
     return path == "time.end" ? "steps" : path == "time.steps" ? "end" : "";
 }
 
+/// As against `null`, which removes the key.
+bool gives_value(Node document, const std::string& assignment) {
+    const std::string path = path_of_override(assignment);
+    apply_override(document, assignment);
+    return document.nearest(path).path == path;
+}
+
 } // namespace
 
 bool sets_end(const std::string& path) {
@@ -62,7 +69,7 @@ std::vector<std::string> fix_swept_keys(Node& document, const std::vector<std::s
     for (const std::string& assignment : assignments) {
         const std::string path = path_of_override(assignment);
         fix_keys(*sweep, "", path, fixed);
-        if (!other_end(path).empty() && document.nearest(path).path == path) {
+        if (!other_end(path).empty() && gives_value(document, assignment)) {
             fix_keys(*sweep, "", "time." + other_end(path), fixed);
         }
     }

@@ -308,10 +308,10 @@ def test_force_removes_the_old_maps_and_spares_the_user_s_own(planner):
 
 
 def test_a_tolerance_in_db_judges_powers_in_dbm(lockstep):
-    lockstep("new", "radio", "s.yaml", "--force")
+    (lockstep.folder / "s.yaml").write_text("physics: radio")
     for folder, power in (("a", 40), ("b", 60)):
         transmitters = f"{{mast: {{at: [1 km, 1 km], height: 30 m, frequency: 1 GHz, power: {power} dBm}}}}"
         area = "{x: [0, 2 km], y: [0, 2 km], resolution: 500 m}"
         model = f"model={{propagation: {{type: free_space}}, transmitters: {transmitters}, area: {area}}}"
-        lockstep.run(folder, model, "measure=null", "expect=null", "output.fields.names=[power]")
+        lockstep.run(folder, model, "output.fields.names=[power]")
     assert re.search(r"MISS +fields/power +20 dB", lockstep("compare", "a", "b", "--within=0.1 dB", status=1))

@@ -201,7 +201,7 @@ def test_a_run_that_is_stopped_in_a_branch_goes_on_to_the_same_bytes(lockstep):
 
 
 def test_snow_on_both_layers_of_a_cushion_is_warned_of(lockstep):
-    cushion = ("meshes.sheet.layers=2", "meshes.sheet.z== 0.2 * sin(pi * x / 4)^2 * sin(pi * y / 2)^2", "nodes=null")
+    cushion = ("meshes.sheet.layers=2", "meshes.sheet.z== 0.05 * (4 - x^2) * (1 - y^2)", "nodes=null")
     snow = "loads.wind={{type: snow, set: {}, value: 1 kPa}}"
     assert "snow loads both" in sheet(lockstep, *cushion, snow.format("sheet"), command="check")
     assert "warning" not in sheet(lockstep, *cushion, snow.format("sheet.upper"), command="check")

@@ -165,5 +165,7 @@ def test_verify_judges_each_row_with_its_own_parameters(lockstep):
 
 
 def test_setting_the_steps_takes_a_swept_end_out_of_the_sweep(lockstep):
-    lockstep.run("out", "sweep={time.end: [1 s, 2 s], seed: [1, 2]}", "time.steps=3", "measure=null")
+    with open(lockstep.folder / "s.yaml", "a") as scenario:
+        scenario.write("sweep: {time.end: [1 s, 2 s], seed: [1, 2]}\n")
+    assert "time.end one value, so it is not swept" in lockstep.run("out", "time.steps=3")
     assert [lockstep.summary(row)["steps"] for row in sorted((lockstep.folder / "out").glob("row_*"))] == [3, 3]

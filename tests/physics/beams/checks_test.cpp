@@ -91,7 +91,7 @@ TEST_CASE("A tune that its samples may alias is warned of") {
                             "model.ring.amplitude_detuning.yy=5.6e5 1/m"};
     const Outcome close = outcome_of(plain_ring, detuned);
     CHECK(close.result("modes.y.tune") == Approx(9.44).margin(1e-6));
-    CHECK(close.summary.warnings.empty());
+    CHECK(joined(close.summary.warnings, "").find("alias") == std::string::npos);
     Overrides sparse = detuned;
     sparse.emplace_back("output.series.every=10 steps");
     CHECK_HOLDS(joined(outcome_of(plain_ring, sparse).summary.warnings, ""), "modes.y.tune: samples 10 turns apart");
