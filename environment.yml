@@ -22,7 +22,7 @@ dependencies:
   - openmpi
   - openssl
   - udunits2
-  - vtk-base >=9
+  - vtk >=9 # the CMake files of vtk-base fail without the rest
   - yaml-cpp
   - zlib
   # For the report
