@@ -3,7 +3,8 @@
 function(lockstep_view_scripts entries)
     set(viz ${PROJECT_SOURCE_DIR}/viz/lockstep)
     set(sources ${viz}/units.py ${viz}/framing.py ${viz}/scene/labels.py
-                ${viz}/scene/frames.py ${viz}/scene/stage.py ${viz}/scene/command.py)
+                ${viz}/scene/frames.py ${viz}/scene/canvas.py ${viz}/scene/plots.py
+                ${viz}/scene/stage.py ${viz}/scene/command.py)
     file(READ ${viz}/scene/__init__.py stage)
     string(APPEND stage "\nfrom __future__ import annotations\n")
     foreach(source ${sources})

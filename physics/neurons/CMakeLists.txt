@@ -2,9 +2,8 @@ add_library(lockstep_neurons STATIC
     module.cpp outputs.cpp problem.cpp simulation.cpp
     keys/custom_keys.cpp keys/keys.cpp keys/neuron_keys.cpp keys/neuron_value.cpp keys/population_keys.cpp
     keys/projection_keys.cpp keys/settings.cpp keys/sonata_circuit.cpp keys/sonata_keys.cpp
-    setup/cells.cpp setup/column.cpp setup/equation_checks.cpp setup/equations.cpp
-    setup/inputs.cpp setup/lists.cpp setup/positions.cpp
-    setup/projections.cpp setup/propagators.cpp setup/setup.cpp setup/sizes.cpp setup/sources.cpp
+    setup/cells.cpp setup/column.cpp setup/equation_checks.cpp setup/equations.cpp setup/inputs.cpp setup/lists.cpp
+    setup/positions.cpp setup/projections.cpp setup/propagators.cpp setup/setup.cpp setup/sizes.cpp setup/sources.cpp
     setup/wiring/connect.cpp setup/wiring/wiring.cpp
     solver/assembly.cpp solver/compiled_equations.cpp solver/network_state.cpp solver/sharing.cpp
     solver/synapse_tables.cpp

@@ -1,8 +1,8 @@
 add_library(lockstep_relaxation STATIC
     module.cpp outputs.cpp problem.cpp simulation.cpp
     keys/keys.cpp
-    setup/assembly.cpp setup/elements.cpp setup/geometry.cpp setup/loading.cpp setup/meshes.cpp setup/polygons.cpp
-    setup/raw_mesh.cpp setup/refinement.cpp
+    setup/assembly.cpp setup/chambers.cpp setup/elements.cpp setup/geometry.cpp setup/loading.cpp setup/meshes.cpp
+    setup/polygons.cpp setup/raw_mesh.cpp setup/refinement.cpp
     solver/solver.cpp solver/state.cpp solver/tiles.cpp
     analysis/files.cpp analysis/form_finding.cpp analysis/results.cpp analysis/snapshot.cpp analysis/verdict.cpp
     cpu/relaxation_cpu.cpp)

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "physics/beams/method/machine.hpp"
-
-#include <bit>
+#include "physics/beams/method/betatron.hpp"
+#include "physics/beams/method/deposit.hpp"
+#include "physics/beams/method/excitation.hpp"
+#include "physics/beams/method/rf_kick.hpp"
 
 /// One turn of one particle.
 namespace lockstep::beams {
@@ -17,93 +18,6 @@ struct Particle {
     Real delta;
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool is_live() const { return tau != Real(lost); }
-};
-
-/// The integer in which a tile deposits.
-template <class Real>
-using Fixed = std::conditional_t<std::is_same_v<Real, float>, std::int32_t, std::int64_t>;
-
-/// The nearest, below 2^51. Before AVX-512 there is no vector instruction for a double, but a sum rounds it as well.
-template <class Real>
-LOCKSTEP_HOST_DEVICE Fixed<Real> to_fixed(Real value) {
-    if constexpr (std::is_same_v<Real, float>) {
-        return std::int32_t(maths::rint(value));
-    } else {
-        constexpr double shift = 0x1.8p52;
-        return std::int64_t(std::bit_cast<std::uint64_t>(value + shift) - std::bit_cast<std::uint64_t>(shift));
-    }
-}
-
-/// A delay between two nodes. One outside the grid is at its end.
-template <class Real>
-struct GridPlace {
-    int node;
-    Real beyond; ///< the weight of the next node
-    bool is_outside;
-
-    LOCKSTEP_HOST_DEVICE GridPlace(Real from_centre, Real nodes_per_second, Real last_node) {
-        const Real place = maths::fma(from_centre, nodes_per_second, last_node / 2);
-        const Real held = maths::clamp(place, Real(0), last_node);
-        node = int(held);
-        beyond = held - Real(node);
-        is_outside = held != place;
-    }
-
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real read(const Real* values) const {
-        return maths::fma(beyond, values[node + 1] - values[node], values[node]);
-    }
-};
-
-/// A cavity's phasor over E'.
-template <class Real>
-struct RfKick {
-    Real turns_per_second;
-    Real re;
-    Real im;
-
-    LOCKSTEP_HOST_DEVICE static RfKick of(const Machine& machine, const Cavity& cavity) {
-        return {Real(cavity.harmonic / machine.optics.bucket), Real(cavity.generator.re * machine.per_volt),
-                Real(cavity.generator.im * machine.per_volt)};
-    }
-
-    [[nodiscard]] LOCKSTEP_HOST_DEVICE Real at(Real tau) const {
-        const auto phase = maths::portable::phasor(turns_per_second * tau);
-        return maths::fma(re, phase.cos, -im * phase.sin);
-    }
-};
-
-/// The difference of a word's two halves, with mean 0 and variance 1.
-template <class Real>
-LOCKSTEP_HOST_DEVICE Real triangular(std::uint32_t word) {
-    return Real(std::int32_t(word >> 16) - std::int32_t(word & 0xffff)) *
-           Real(std::numbers::sqrt2 * std::numbers::sqrt3 / 65536);
-}
-
-inline constexpr double greatest_triangular = 2.45;
-
-/// The betatron rotation, as three shears. They keep the area whatever their rounding, so that single precision does
-/// not blow an undamped beam up.
-template <class Real>
-class Rotation {
-public:
-    LOCKSTEP_HOST_DEVICE explicit Rotation(Real turns) {
-        const auto angle = maths::portable::phasor(turns);
-        sign_ = angle.cos < 0 ? -1 : 1; // half a turn is split off, where the tangent would be large
-        sine_ = sign_ * angle.sin;
-        tangent_ = sine_ * maths::fast::reciprocal(1 + maths::abs(angle.cos));
-    }
-
-    LOCKSTEP_HOST_DEVICE void turn(Real& position, Real& momentum) const {
-        const Real sheared = maths::fma(tangent_, momentum, position);
-        const Real turned = maths::fma(-sine_, sheared, momentum);
-        position = sign_ * maths::fma(tangent_, turned, sheared);
-        momentum = sign_ * turned;
-    }
-
-private:
-    Real sign_;
-    Real sine_;
-    Real tangent_;
 };
 
 /// The costly parts of a turn that a ring may lack. To do one that it lacks changes nothing.

@@ -2,8 +2,8 @@
 
 #include "physics/granular/method/contact.hpp"
 #include "physics/granular/method/load_sum.hpp"
-#include "physics/granular/method/neighbourhood.hpp"
 #include "physics/granular/method/solids/bodies.hpp"
+#include "physics/granular/method/wall_touch.hpp"
 
 /// The arrays of a run, as either back end sees them.
 namespace lockstep::granular {

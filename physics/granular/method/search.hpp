@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/granular/method/cells.hpp"
-#include "physics/granular/method/neighbourhood.hpp"
+#include "physics/granular/method/wall_touch.hpp"
 
 /// The search for neighbours, as jobs that either back end runs over a range of indices.
 namespace lockstep::granular {

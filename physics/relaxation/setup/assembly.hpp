@@ -41,4 +41,9 @@ void add_chambers(Assembly& assembly);
 void add_loads(Assembly& assembly);
 void add_stages(Assembly& assembly);
 
+std::vector<int> triangles_in(const Assembly& assembly, const SetNames& sets);
+
+/// The sides at which these triangles end. Neighbours that face opposite ways are refused.
+std::vector<Side> open_sides(const Assembly& assembly, const std::vector<int>& triangles);
+
 } // namespace lockstep::relaxation

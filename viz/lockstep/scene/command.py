@@ -13,7 +13,8 @@ from typing import Any
 
 from paraview import simple
 
-from lockstep.scene.stage import SIZE, Stage, is_in_window
+from lockstep.scene.canvas import SIZE, is_in_window
+from lockstep.scene.stage import Stage
 
 
 def save_movie(view: Any, file: Path, rate: int) -> None:
