@@ -6,7 +6,7 @@
 #include "output/sweep_folder.hpp"
 
 #include <algorithm>
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <map>
 #include <unistd.h>
 

@@ -39,7 +39,7 @@ struct Rim {
 
 void warn_of_moved_rim(const Assembly& assembly, const Rim& rim, const std::string& path) {
     for (const auto& [name, load] : assembly.settings.loads) {
-        if (load.type != Load::move || !assembly.reading.is_sound("model.loads." + name)) {
+        if (load.type != LoadSettings::Type::move || !assembly.reading.is_sound("model.loads." + name)) {
             continue;
         }
         const std::vector<int>& moved = assembly.structure.loaded[place_of(name, assembly.settings.loads)];
