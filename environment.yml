@@ -18,6 +18,7 @@ dependencies:
   - hdf5 * nompi*
   - libgdal-core
   - libgdal-netcdf
+  - libiconv
   - nlohmann_json
   - openmpi
   - openssl

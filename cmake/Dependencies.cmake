@@ -2,6 +2,10 @@ find_package(Threads REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 target_link_libraries(lockstep_options INTERFACE OpenMP::OpenMP_CXX) # for all, or they could not share precompiled headers
 find_package(fmt REQUIRED)
+if(fmt_VERSION VERSION_GREATER_EQUAL 12.2) # whose core.h has fmt::format only on request
+    target_compile_definitions(lockstep_options INTERFACE FMT_DEPRECATED_HEAVY_CORE)
+endif()
+find_package(Iconv REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)

@@ -3,4 +3,4 @@ add_library(lockstep_scenario STATIC
     reading.cpp shape.cpp text.cpp unit_system.cpp units.cpp value_list.cpp values.cpp yaml.cpp yaml_limits.cpp)
 target_link_libraries(lockstep_scenario
     PUBLIC lockstep_options fmt::fmt
-    PRIVATE ${LOCKSTEP_YAML_TARGET} UDUNITS2::UDUNITS2 OpenSSL::Crypto)
+    PRIVATE ${LOCKSTEP_YAML_TARGET} UDUNITS2::UDUNITS2 OpenSSL::Crypto Iconv::Iconv)
