@@ -56,8 +56,9 @@ TEST_CASE("Pieces that are held in memory are joined as those in files are") {
 TEST_CASE("A scribe's failure comes back with its cause") {
     const Scratch scratch;
     Piece piece = rows_from(0, {1});
-    CHECK_THROWS_WITH(Scribe(Scribe::serve).write_piece(scratch / "no/piece.h5", piece),
-                      Catch::Contains("cannot write") && Catch::Contains("no/piece.h5"));
+    const std::string message = refusal([&] { Scribe(Scribe::serve).write_piece(scratch / "no/piece.h5", piece); });
+    CHECK_HOLDS(message, "cannot write");
+    CHECK_HOLDS(message, "no/piece.h5");
 }
 
 TEST_CASE("A lost piece is an error, and not a row of zeros") {
