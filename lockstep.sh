@@ -4,12 +4,13 @@
 #   ./lockstep.sh test          builds and runs all tests
 #   ./lockstep.sh ARGUMENTS...  passes them to build/lockstep
 #
-# The libraries are the system's, or those of environment.yml where apt cannot supply them. LOCKSTEP_PACKAGES, set to
-# system or conda, chooses. Its own messages go to standard error, so that standard output is the program's.
+# The libraries are the system's, or those of environment.yml where apt cannot supply them and CMake finds none.
+# LOCKSTEP_PACKAGES, set to system or conda, chooses. Its own messages go to standard error, so that standard output is
+# the program's.
 set -euo pipefail
 root=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 build=$root/build
-environment=$root/.environment
+environment=$(readlink -m "$root/.environment") # it may be a link to a larger disk
 # shellcheck source=cmake/packages.sh
 source "$root/cmake/packages.sh"
 # shellcheck source=cmake/conda.sh
@@ -19,21 +20,31 @@ packages_of_build() {
     if [[ -f $build/.conda ]]; then echo conda; else echo system; fi
 }
 
-# A build keeps the libraries that it began with.
+configure() {
+    (cd "$root" && cmake --preset default --log-level=WARNING >&2)
+}
+
+# A build keeps the libraries that it began with. Those of a cluster's modules come before conda's.
 choose_packages() {
     if [[ -n ${LOCKSTEP_PACKAGES:-} ]]; then
         echo "$LOCKSTEP_PACKAGES"
-    elif [[ -f $build/build.ninja ]]; then
+    elif [[ -f $build/build.ninja || -f $build/.conda ]]; then
         packages_of_build
-    elif ! apt_can_supply "${build_packages[@]}" && { [[ -d $environment ]] || conda_tool >/dev/null; }; then
-        echo conda
-    else
+    elif apt_can_supply "${build_packages[@]}" || ! { [[ -d $environment ]] || conda_tool >/dev/null; }; then
         echo system
+    elif configure 2>/dev/null; then
+        echo system
+    else
+        echo conda
     fi
 }
 
+# All that CMake found goes, and what the user chose stays.
 forget_configuration() {
+    local chosen
+    chosen=$(grep -sE '^(LOCKSTEP_[A-Z]+:(BOOL|STRING|PATH)|CMAKE_CUDA_ARCHITECTURES:[A-Z]+)=' "$build/CMakeCache.txt" || true)
     rm -rf "$build"/{CMakeCache.txt,CMakeFiles,build.ninja,.conda}
+    [[ -z $chosen ]] || echo "$chosen" >"$build/CMakeCache.txt"
 }
 
 use_conda() {
@@ -41,11 +52,16 @@ use_conda() {
         make_environment "$environment" "$root/environment.yml"
         forget_configuration
     fi
+    [[ $(packages_of_build) == conda ]] || forget_configuration
     activate_environment "$environment"
     touch "$build/.conda"
 }
 
 use_system() {
+    [[ $(packages_of_build) == system ]] || forget_configuration
+    if [[ -n ${LOCKSTEP_PACKAGES:-} || -f $build/build.ninja ]] && ! apt_can_supply "${build_packages[@]}"; then
+        return # the libraries are the user's own, and CMake says what it lacks
+    fi
     if [[ ${1:-} == test ]]; then
         install_missing "${build_packages[@]}" "${report_packages[@]}" "${test_packages[@]}"
         return
@@ -57,16 +73,12 @@ use_system() {
     install_missing "${build_packages[@]}"
 }
 
-configure() {
-    (cd "$root" && cmake --preset default --log-level=WARNING >&2) || exit 3
-}
-
 build_target() {
     if [[ ! -f $build/build.ninja ]]; then
         say "configuring in $build"
-        configure
+        configure || exit 3
     elif [[ $1 == all ]] && grep -qs 'NOTFOUND' "$build/tests/needs"; then
-        configure # to find the tests' packages, which were just installed
+        configure || exit 3 # to find the tests' packages, which were just installed
     fi
     if [[ $(ninja -C "$build" -n "$1") != *"no work to do"* ]]; then
         say "building"
@@ -83,7 +95,6 @@ if [[ $packages != system && $packages != conda ]]; then
     say "LOCKSTEP_PACKAGES must be system or conda, not $packages"
     exit 2
 fi
-[[ $packages == "$(packages_of_build)" ]] || forget_configuration
 "use_$packages" "$@"
 
 if [[ ${1:-} == test ]]; then

@@ -11,25 +11,36 @@ conda_tool() {
     return 1
 }
 
-is_made_from() {
-    [[ -f $1/environment.yml && $(<"$1/environment.yml") == $(<"$2") ]]
+without_comments() {
+    sed -E 's/ *#.*//; /^$/d' "$1"
 }
 
-# Makes the environment in a folder, from a file. The file's copy is written last, and so marks a whole one.
+is_made_from() {
+    [[ -f $1/environment.yml && $(without_comments "$1/environment.yml") == "$(without_comments "$2")" ]]
+}
+
+# Makes the environment in a folder, from a file. The file's copy is written last, and so marks a whole one. An
+# environment cannot be made elsewhere and moved in, so an earlier one is moved aside, and comes back on a failure.
 make_environment() {
     local folder=$1 file=$2 tool
     if ! tool=$(conda_tool); then
         say "the libraries come from conda-forge here, so micromamba, mamba or conda must be on the PATH"
         exit 3
     fi
-    if [[ -e $folder && ! -d $folder/conda-meta ]]; then
+    if [[ -e $folder && ! -d $folder/conda-meta ]] && ! rmdir "$folder" 2>/dev/null; then
         say "$folder is in the way: it is no conda environment"
         exit 3
     fi
     say "installing the compiler and libraries from conda-forge into $folder"
-    rm -rf "$folder"
-    CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --quiet --prefix "$folder" --file "$file" >&2 || exit 3
+    local earlier=$folder.earlier.$$
+    [[ ! -e $folder ]] || mv "$folder" "$earlier"
+    if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --quiet --prefix "$folder" --file "$file" >&2; then
+        rm -rf "$folder"
+        [[ ! -e $earlier ]] || mv "$earlier" "$folder"
+        exit 3
+    fi
     cp "$file" "$folder/environment.yml"
+    rm -rf "$earlier"
 }
 
 # As `conda activate` does, but with no need of conda, which a compute node may lack.

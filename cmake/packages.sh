@@ -4,8 +4,8 @@
 build_packages=(g++ cmake ninja-build ccache libcli11-dev libeigen3-dev libfmt-dev libgdal-dev libhdf5-dev
     libopenmpi-dev libssl-dev libudunits2-dev libvtk9-dev libyaml-cpp-dev nlohmann-json3-dev openmpi-bin zlib1g-dev)
 report_packages=(python3-h5py python3-matplotlib python3-numpy)
-test_packages=(catch2 gdal-bin gmsh python3-jsonschema python3-pandas python3-pip python3-pytest python3-setuptools python3-vtk9
-    python3-wheel python3-xarray python3-yaml)
+test_packages=(catch2 dpkg-dev file gdal-bin gmsh python3-jsonschema python3-pandas python3-pip python3-pytest
+    python3-setuptools python3-vtk9 python3-wheel python3-xarray python3-yaml)
 
 say() {
     echo "lockstep.sh: $*" >&2

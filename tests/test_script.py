@@ -44,8 +44,10 @@ TOOLS = {
     "sudo": 'test "$1" != -n && exec "$@"',
     "id": 'test "$1" = -u && echo 1000 || echo "$OWN_GROUPS"',
     "micromamba": 'echo micromamba >> $CALLS; mkdir -p "$5/conda-meta" "$5/etc/conda/activate.d"\n'
+    'test -z "$OFFLINE" || exit 1\n'
     'echo "export CXX=of_conda" > "$5/etc/conda/activate.d/compiler.sh"',
-    "cmake": 'echo "cmake $CXX" >> $CALLS; touch build/build.ninja; cp /bin/echo build/lockstep',
+    "cmake": 'test -n "$CXX" || grep -q install $CALLS || exit 1\n'  # it finds libraries only beside a compiler
+    'echo "cmake $CXX" >> $CALLS; touch build/build.ninja; cp /bin/echo build/lockstep',
     "ninja": "echo no work to do",
 }
 
@@ -61,11 +63,12 @@ def script(root, tmp_path):
         (tmp_path / "bin" / name).write_text(f"#!/bin/sh\n{body}\n")
         (tmp_path / "bin" / name).chmod(0o755)
 
-    def run(groups="users", **variables):
+    def run(groups="users", status=0, **variables):
         calls = tmp_path / "calls"
         calls.write_text("")
         environment = {"PATH": f"{tmp_path}/bin:/usr/bin:/bin", "CALLS": str(calls), "OWN_GROUPS": groups, **variables}
-        assert subprocess.check_output([tmp_path / "lockstep.sh", "devices"], env=environment) == b"devices\n"
+        done = subprocess.run([tmp_path / "lockstep.sh", "devices"], env=environment, stdout=subprocess.PIPE)
+        assert (done.returncode, done.stdout) == (status, b"" if status else b"devices\n")
         return calls.read_text().splitlines()
 
     return run
@@ -83,8 +86,26 @@ def test_a_user_who_may_become_root_gets_apt_until_conda_is_asked_for(script):
     assert script("users sudo") == []
 
 
-def test_a_changed_environment_file_makes_environment_and_build_anew(script, tmp_path):
+def test_libraries_of_the_users_own_come_before_conda_and_need_no_apt(script):
+    assert script(CXX="of_a_module") == ["cmake of_a_module"]
+    assert script() == []
+
+
+def test_a_changed_environment_file_makes_all_anew_but_the_users_choices(script, tmp_path):
     script()
-    with open(tmp_path / "environment.yml", "a") as file:
-        file.write("  - another\n")
+    cache, file = tmp_path / "build/CMakeCache.txt", tmp_path / "environment.yml"
+    cache.write_text("LOCKSTEP_MARCH:STRING=x86-64-v3\nLOCKSTEP_CCACHE:FILEPATH=/old/ccache\nVTK_DIR:PATH=/old\n")
+    file.write_text(file.read_text() + "# a remark\n")
+    assert script() == []
+    file.write_text(file.read_text() + "  - another\n")
+    assert script(OFFLINE="1", status=3) == ["micromamba"]
+    assert (tmp_path / ".environment/environment.yml").exists()
     assert script() == ["micromamba", "cmake of_conda"]
+    assert cache.read_text() == "LOCKSTEP_MARCH:STRING=x86-64-v3\n"
+
+
+def test_the_environment_may_lie_on_another_disk(script, tmp_path):
+    (tmp_path / "scratch").mkdir()
+    (tmp_path / ".environment").symlink_to("scratch")
+    script()
+    assert (tmp_path / "scratch/conda-meta").is_dir()

@@ -58,8 +58,12 @@ double metres_in_unit(const std::string& system) {
         return metres_in_arcinfo_unit(trimmed(std::string_view(text).substr(line + std::size("units"))));
     }
     // In WKT that of the coordinates is the last, as in UNIT["Foot_US",0.3048006096].
-    const std::size_t comma = text.find(',', text.rfind("unit["));
-    std::string_view rest = comma == std::string::npos ? "" : trimmed(std::string_view(text).substr(comma + 1));
+    const std::size_t unit = text.rfind("unit[");
+    const std::size_t comma = text.find(',', unit);
+    if (comma == std::string::npos || text.find("degree", unit) < comma || text.find("unity", unit) < comma) {
+        return 1; // it names none, and this is that of its angles or its scale
+    }
+    std::string_view rest = trimmed(std::string_view(text).substr(comma + 1));
     const double metres = take_number(rest).value_or(1);
     return metres > 0 ? metres : 1;
 }

@@ -15,7 +15,10 @@ def prefix(lockstep, tmp_path):
     build = Path(lockstep.path).parent
     if not (build / "cmake_install.cmake").exists():
         pytest.skip("the program is not in its build folder")
-    subprocess.run(["cmake", "--install", build, "--prefix", tmp_path / "first"], check=True, capture_output=True)
+    whole = "--component=Unspecified"  # so named, it leaves the user's own install_manifest.txt alone
+    subprocess.run(
+        ["cmake", "--install", build, whole, "--prefix", tmp_path / "first"], check=True, capture_output=True
+    )
     moved = (tmp_path / "first").rename(tmp_path / "moved here")
     lockstep.path = str(moved / "bin/lockstep")
     return moved
@@ -36,6 +39,23 @@ def test_the_installed_package_finds_its_program(prefix):
     environment = {"PYTHONPATH": str(prefix / "share/lockstep/python")}
     asking = [sys.executable, "-c", "from lockstep.program import find_program; print(find_program())"]
     assert subprocess.check_output(asking, env=environment, text=True) == f"{prefix}/bin/lockstep\n"
+
+
+@pytest.mark.skipif(not shutil.which("dpkg-shlibdeps") or "CONDA_PREFIX" in os.environ, reason="it needs Debian's own")
+def test_the_deb_names_its_libraries_and_puts_the_package_on_pythons_path(lockstep, tmp_path):
+    settings = Path(lockstep.path).with_name("CPackConfig.cmake")
+    if not settings.exists() or "ASAN_OPTIONS" in os.environ:
+        pytest.skip("this is no build to pack")
+    manifest = settings.with_name("install_manifest.txt")
+    kept = manifest.read_bytes() if manifest.exists() else None
+    subprocess.run(["cpack", "--config", settings, "-G", "DEB", "-B", tmp_path], check=True, capture_output=True)
+    manifest.unlink(missing_ok=True) if kept is None else manifest.write_bytes(kept)
+    (deb,) = tmp_path.glob("lockstep-*.deb")
+    assert "libvtk9" in subprocess.check_output(["dpkg-deb", "--field", deb, "Depends"], text=True)
+    subprocess.run(["dpkg-deb", "--extract", deb, tmp_path / "root"], check=True)
+    assert (tmp_path / "root/usr/lib/python3/dist-packages/lockstep/report/page.css").exists()
+    lockstep.path = str(tmp_path / "root/usr/bin/lockstep")
+    lockstep("run", "s.yaml")
 
 
 def test_examples_replace_nothing(lockstep):

@@ -1,7 +1,7 @@
 """The commands, scenarios and Python that the manual prints are ones that run.
 
 A page's blocks run in order, in one folder. A block with a file's name after its language is saved under that name.
-Commands that build take many minutes, and run only with LOCKSTEP_TEST_BUILDS=1, in a copy of the checkout.
+Commands that build take many minutes, and run only with LOCKSTEP_TEST_BUILDS=1, in a clone of the last commit.
 """
 
 import os

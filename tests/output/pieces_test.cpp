@@ -56,9 +56,8 @@ TEST_CASE("Pieces that are held in memory are joined as those in files are") {
 TEST_CASE("A scribe's failure comes back with its cause") {
     const Scratch scratch;
     Piece piece = rows_from(0, {1});
-    const std::string message = refusal([&] { Scribe(Scribe::serve).write_piece(scratch / "no/piece.h5", piece); });
-    CHECK_HOLDS(message, "cannot write");
-    CHECK_HOLDS(message, "no/piece.h5");
+    CHECK_THROWS_WITH(Scribe(Scribe::serve).write_piece(scratch / "no/piece.h5", piece),
+                      Catch::Matchers::StartsWith("cannot write " + (scratch / "no/piece.h5").string()));
 }
 
 TEST_CASE("A lost piece is an error, and not a row of zeros") {

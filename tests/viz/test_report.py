@@ -140,6 +140,8 @@ def test_a_run_that_failed_has_a_report_and_a_new_run_removes_it(lockstep):
 
 def test_without_python_the_report_says_what_to_install_and_the_run_is_whole(lockstep):
     bare = {name: value for name, value in os.environ.items() if name not in ("PATH", "LOCKSTEP_PYTHON")}
+    if "CONDA_PREFIX" in os.environ:  # such a build knows its environment's Python
+        bare["LOCKSTEP_PYTHON"] = "absent"
     assert "pip install h5py matplotlib" in lockstep("run", "s.yaml", "-o", "out", "--report", env=bare)
     assert lockstep.summary("out")["status"] == "finished"
     assert "view.py" in lockstep.files("out")

@@ -141,9 +141,13 @@ private:
             }
             warn_if_ends_early(table);
             const auto is_given = [&](int part) { return !table.real[part].empty(); };
-            if (setup_.bunches() > 1 && (is_given(component::dipole_x) || is_given(component::dipole_y))) {
+            const auto is_table = [](const auto& other) {
+                return other.value.type == WakeSettings::Type::impedance_table;
+            };
+            const bool is_all = std::ranges::all_of(setup_.settings.wakes, is_table);
+            if (is_all && setup_.bunches() > 1 && (is_given(component::dipole_x) || is_given(component::dipole_y))) {
                 reading_.warn(path_, "an impedance table acts within a bunch only, so it drives no coupled-bunch mode; "
-                                     "for those use a resonator, a resistive_wall or a wake table with memory");
+                                     "for those add a resonator, a resistive_wall or a wake table with memory");
             }
         } else {
             warn_if_coarse(table, grid_.spacing, std::max(width, double(wake.memory) * setup_.ring.period),

@@ -20,7 +20,7 @@ double decay_over(double steps_of_time_constant) {
 class CellPreparer {
 public:
     CellPreparer(int place, Preparation& preparation)
-        : preparation_(preparation), named_(preparation.setup.settings.populations[place]),
+        : preparation_(preparation), place_(place), named_(preparation.setup.settings.populations[place]),
           neuron_(named_.value.neuron), step_(preparation.setup.step) {
         Population& population = cells_.population;
         population.model = neuron_.model;
@@ -173,7 +173,7 @@ private:
         }
         preparation_.reading.attempt(neuron_.path, [&] { cells_.equations = write_equations(custom); });
         if (cells_.equations && !preparation_.reading.has_errors()) {
-            warn_of_equations(neuron_, preparation_.setup, preparation_.reading);
+            warn_of_equations(place_, preparation_.setup, preparation_.reading);
         }
         if (cells_.equations && custom.spike && custom.resets.empty()) {
             cells_.start[custom.state.size()] = condition_at_start(*cells_.equations);
@@ -228,6 +228,7 @@ private:
     }
 
     Preparation& preparation_;
+    int place_;
     const Named<PopulationSettings>& named_;
     const Neuron& neuron_;
     double step_;

@@ -65,7 +65,8 @@ bool uses_current(const CustomSettings& custom) {
 
 } // namespace
 
-void warn_of_equations(const Neuron& neuron, const Setup& setup, Reading& reading) {
+void warn_of_equations(int population, const Setup& setup, Reading& reading) {
+    const Neuron& neuron = setup.settings.populations[population].value.neuron;
     if (setup.run.precision == Precision::float32) {
         warn_of_slow_variables(neuron, setup.step / double(neuron.substeps.value_or(1)), reading);
     }
@@ -73,7 +74,12 @@ void warn_of_equations(const Neuron& neuron, const Setup& setup, Reading& readin
     const auto carries_current = [](const auto& receptor) {
         return receptor.value.type != ReceptorSettings::Type::delta;
     };
-    const bool has_current = (bias != neuron.values.end() && typical(bias->second) != 0) ||
+    const auto injects = [&](const Named<InputSettings>& input) {
+        return input.value.type != Input::Type::poisson &&
+               std::ranges::count(input.value.to.populations, population) > 0;
+    };
+    const bool has_current = std::ranges::any_of(setup.settings.inputs, injects) ||
+                             (bias != neuron.values.end() && typical(bias->second) != 0) ||
                              std::ranges::any_of(neuron.receptors, carries_current);
     if (has_current && !uses_current(neuron.custom)) {
         reading.warn(neuron.path, "no formula uses i_in, so i_e, currents and receptors do nothing");

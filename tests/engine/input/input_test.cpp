@@ -163,6 +163,7 @@ TEST_CASE("An ESRI grid's coordinates are in the unit of its .prj") {
         {R"(PROJCS["a",GEOGCS["b",UNIT["Degree",0.01745]],UNIT["Meter",1.0]],VERTCS["c",UNIT["Foot",0.3048]])", 1},
         {R"(PROJCRS["a",BASEGEOGCRS["b",ANGLEUNIT["degree",0.01745]],AXIS["e",east,LENGTHUNIT["foot",0.3048]]])",
          0.3048},
+        {R"(PROJCS["a",GEOGCS["b",UNIT["Degree",0.01745]],PROJECTION["Mercator"]])", 1},
         {"Projection STATEPLANE\nZunits METERS\nUnits FEET\n", 1200.0 / 3937},
         {"Projection UTM\nZunits FEET\nUnits METERS\n", 1},
     }));

@@ -143,6 +143,11 @@ TEST_CASE("Equations that would lose a slow variable or a current are warned of,
     CHECK_HOLDS(warnings_with({"precision=single"}), "na changes over about 100 s");
     CHECK(warnings_with({"precision=single", cell + "constants.tau=1 s"}).empty());
     CHECK_HOLDS(warnings_with({cell + "equations.v== -v"}), "no formula uses i_in");
+    const Overrides deaf{cell + "equations.v== -v", cell + "receptors.syn={type: delta}", "model.projections=null"};
+    CHECK(warnings_with(deaf).empty());
+    CHECK_HOLDS(
+        warnings_with({deaf[0], deaf[1], deaf[2], "model.inputs.drive={type: current, to: b, amplitude: 1 nA}"}),
+        "no formula uses i_in");
 
     const Scratch scratch;
     const std::string file = scratch.write("early.csv", "id,time [ms]\n0,-20\n0,1\n");
