@@ -62,5 +62,5 @@ def test_paraview_draws_a_folder_that_was_moved(lockstep, root, case):
     command = [*display, "pvpython", script_of(lockstep, root, case), "--screenshot=shot.png", "--movie=film.ogv"]
     subprocess.run(command, cwd=lockstep.folder, check=True)
     middle = np.asarray(Image.open(lockstep.folder / "shot.png").convert("RGB"), int)[100:900, 300:1300]
-    assert (np.ptp(middle, axis=2) > 30).sum() > 1000  # pixels that have a colour
+    assert (np.ptp(middle, axis=2) > 30).sum() > 500  # pixels that have a colour; one scene has just two grains
     assert (lockstep.folder / "film.ogv").stat().st_size > 1000
