@@ -17,6 +17,7 @@ double typical(const NeuronValue& value) {
 /// The time derivative of one variable at the start, with no current, if that variable is `shift` away.
 double rate_at_start(const CustomSettings& custom, int variable, double shift) {
     std::vector<double> values;
+    values.reserve(most_registers);
     for (const auto& [name, start] : custom.state) {
         values.push_back(typical(start));
     }

@@ -71,13 +71,13 @@ CellFields cell_fields(const Snapshot& snapshot, const MeshCells& cells) {
     return fields;
 }
 
-} // namespace
-
 /// Struts may have the name of some cables.
 std::string label_of(const LineGroup& group, const Structure& structure) {
     const bool is_taken = !group.is_cable && place_of(group.name, structure.settings.cables) >= 0;
     return is_taken ? group.path() : group.name;
 }
+
+} // namespace
 
 std::shared_ptr<const MeshCells> cells_of(const Structure& structure) {
     auto cells = std::make_shared<MeshCells>();
