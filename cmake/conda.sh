@@ -19,6 +19,20 @@ is_made_from() {
     [[ -f $1/environment.yml && $(without_comments "$1/environment.yml") == "$(without_comments "$2")" ]]
 }
 
+# conda 26.7 takes `nodefaults` for a channel. So it gets the file without that, and conda-forge as its defaults.
+create_with() {
+    local tool=$1 folder=$2 file=$3
+    export CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true
+    if [[ ${tool##*/} == conda ]]; then
+        export CONDA_DEFAULT_CHANNELS=conda-forge
+        file=$(mktemp --suffix=.yml)
+        # shellcheck disable=SC2064
+        trap "rm -f ${file@Q}" EXIT
+        grep -v '^ *- nodefaults' "$3" >"$file"
+    fi
+    "$tool" env create --quiet --prefix "$folder" --file "$file"
+}
+
 # Makes the environment in a folder, from a file. The file's copy is written last, and so marks a whole one. An
 # environment cannot be made elsewhere and moved in, so an earlier one is moved aside, and comes back on a failure.
 make_environment() {
@@ -34,7 +48,7 @@ make_environment() {
     say "installing the compiler and libraries from conda-forge into $folder"
     local earlier=$folder.earlier.$$
     [[ ! -e $folder ]] || mv "$folder" "$earlier"
-    if ! CONDA_ALWAYS_YES=true MAMBA_ALWAYS_YES=true "$tool" env create --quiet --prefix "$folder" --file "$file" >&2; then
+    if ! (create_with "$tool" "$folder" "$file" >&2); then
         rm -rf "$folder"
         [[ ! -e $earlier ]] || mv "$earlier" "$folder"
         exit 3
