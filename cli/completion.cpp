@@ -1,20 +1,11 @@
 #include "cli/completion.hpp"
 
-#include "cli/modules.hpp"
-#include "engine/run/plan.hpp"
+#include "cli/launch.hpp"
 
 namespace lockstep::cli {
 namespace {
 
 using Words = std::vector<std::string>;
-
-Words module_names() {
-    Words names;
-    for (const Module& module : all_modules()) {
-        names.push_back(module.name);
-    }
-    return names;
-}
 
 Words command_names(const Grammar& grammar) {
     Words names;

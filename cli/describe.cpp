@@ -55,9 +55,7 @@ Tables tables_about(const std::string& topic) {
         }
         return {modules, common_keys(false)};
     }
-    std::vector<std::string> names;
     for (const Module& module : all_modules()) {
-        names.push_back(module.name);
         if (!is_at_or_below(lower_case(topic), module.name)) {
             continue;
         }
@@ -70,7 +68,7 @@ Tables tables_about(const std::string& topic) {
         tables.push_back(common_keys(true));
         return narrowed(tables, key, {});
     }
-    return narrowed({common_keys(true)}, topic, names);
+    return narrowed({common_keys(true)}, topic, module_names());
 }
 
 } // namespace

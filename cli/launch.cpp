@@ -26,15 +26,21 @@ const SecondMethod& second_method_of(const Module& module, const std::string& na
     return *method;
 }
 
-const Module& module_named(const std::string& physics) {
+std::vector<std::string> module_names() {
     std::vector<std::string> names;
+    for (const Module& module : all_modules()) {
+        names.push_back(module.name);
+    }
+    return names;
+}
+
+const Module& module_named(const std::string& physics) {
     for (const Module& module : all_modules()) {
         if (lower_case(physics) == module.name) {
             return module;
         }
-        names.push_back(module.name);
     }
-    throw InputError("unknown physics " + in_quotes(physics), suggestion(physics, names));
+    throw InputError("unknown physics " + in_quotes(physics), suggestion(physics, module_names()));
 }
 
 Node open_document(const std::filesystem::path& file, const std::vector<std::string>& overrides) {

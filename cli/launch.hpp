@@ -7,6 +7,8 @@
 /// From a scenario's file to a run in its folder.
 namespace lockstep::cli {
 
+std::vector<std::string> module_names();
+
 /// Throws an InputError if there is none.
 const Module& module_named(const std::string& physics);
 

@@ -62,6 +62,14 @@ public:
         value = values[0];
     }
 
+    /// How many items there are, as `name`/count, so that their columns can follow.
+    template <class Item>
+    void count_of(const std::string& name, std::vector<Item>& items) {
+        std::int64_t count = std::ssize(items);
+        number(name + "/count", count);
+        items.resize(count);
+    }
+
     /// One number of each item, which is a member or what `part(item)` refers to. The items are there already.
     template <class Item, class Part>
     void column(const std::string& name, std::vector<Item>& items, const Part& part) {

@@ -17,9 +17,7 @@ constexpr double seconds_between_meetings = 0.1;
 
 void transfer_lanes(Archive& archive, std::vector<Lane>& lanes) {
     std::sort(lanes.begin(), lanes.end(), [](const Lane& a, const Lane& b) { return a.record < b.record; });
-    auto count = std::int64_t(lanes.size());
-    archive.number("lanes/count", count);
-    lanes.resize(count);
+    archive.count_of("lanes", lanes);
     archive.column("lanes/record", lanes, &Lane::record);
     archive.column("lanes/step", lanes, &Lane::step);
     archive.column("lanes/mark", lanes, &Lane::mark);

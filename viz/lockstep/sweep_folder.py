@@ -15,10 +15,11 @@ from lockstep.field import Field
 from lockstep.group import Columns, Group
 from lockstep.run_folder import Folder, Run, Table, found_in
 from lockstep.stored import read_json
+from lockstep.units import unit_or_nothing
 
 
 def array_of(key: dict[str, Any], values: list[Any]) -> Array:
-    unit = "" if key["unit"] == "1" else key["unit"]
+    unit = unit_or_nothing(key["unit"])
     texts = [value if isinstance(value, str) else f"{value:.15g} {unit}".strip() for value in values]
     is_numeric = not any(isinstance(value, str) for value in values)
     return Array(values if is_numeric else texts, key["path"], key["unit"])

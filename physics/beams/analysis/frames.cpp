@@ -54,7 +54,6 @@ Frame frame_of(const Machine& machine, const Stepper& stepper, const Setup& setu
                    [](double place) { return std::isnan(place) ? 0 : float(place); });
     Frame frame{
         double(turn) * setup.ring.period, {}, {}, std::make_shared<const std::vector<float>>(std::move(points)), true};
-    const auto is_named = [&](const char* name) { return setup.run.has_field(name); };
     const auto add = [&](const char* name, const std::vector<double>& field) {
         with_real(setup.run.precision, [&]<class Real>(Real) {
             frame.fields.push_back({name, std::vector<Real>(field.begin(), field.end())});
@@ -63,7 +62,7 @@ Frame frame_of(const Machine& machine, const Stepper& stepper, const Setup& setu
     add("particles", places);
     for (const auto& [name, coordinate] :
          {std::pair{"xp", axis::px}, {"yp", axis::py}, {"tau", axis::tau}, {"delta", axis::delta}}) {
-        if (is_named("particles") || is_named(name)) {
+        if (setup.run.has_field("particles") || setup.run.has_field(name)) {
             add(name, values[coordinate]);
         }
     }

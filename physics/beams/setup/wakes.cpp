@@ -140,15 +140,7 @@ private:
                                          ", and is taken as zero below that");
             }
             warn_if_ends_early(table);
-            const auto is_given = [&](int part) { return !table.real[part].empty(); };
-            const auto is_table = [](const auto& other) {
-                return other.value.type == WakeSettings::Type::impedance_table;
-            };
-            const bool is_all = std::ranges::all_of(setup_.settings.wakes, is_table);
-            if (is_all && setup_.bunches() > 1 && (is_given(component::dipole_x) || is_given(component::dipole_y))) {
-                reading_.warn(path_, "an impedance table acts within a bunch only, so it drives no coupled-bunch mode; "
-                                     "for those add a resonator, a resistive_wall or a wake table with memory");
-            }
+            warn_of_uncoupled_bunches(table);
         } else {
             warn_if_coarse(table, grid_.spacing, std::max(width, double(wake.memory) * setup_.ring.period),
                            units::time);
@@ -175,6 +167,16 @@ private:
             reading_.warn(
                 path_, fmt::format("the table is coarse: it leaps from {} to {}, and is taken as linear between them",
                                    readable(row[0], unit), readable(row[1], unit)));
+        }
+    }
+
+    void warn_of_uncoupled_bunches(const WakeTable& table) {
+        const auto is_given = [&](int part) { return !table.real[part].empty(); };
+        const auto is_table = [](const auto& other) { return other.value.type == WakeSettings::Type::impedance_table; };
+        const bool is_all = std::ranges::all_of(setup_.settings.wakes, is_table);
+        if (is_all && setup_.bunches() > 1 && (is_given(component::dipole_x) || is_given(component::dipole_y))) {
+            reading_.warn(path_, "an impedance table acts within a bunch only, so it drives no coupled-bunch mode; "
+                                 "for those add a resonator, a resistive_wall or a wake table with memory");
         }
     }
 

@@ -113,8 +113,8 @@ private:
 
     void work_out(const Scene& scene, int step, int first, int first_pair, int end_pair) {
         const int count = fill_batch(scene, scene.copies[step % 2], first_pair, end_pair);
-        scene.resists_rolling ? batch_.template work_out<true>(count, Real(scene.stint.step))
-                              : batch_.template work_out<false>(count, Real(scene.stint.step));
+        scene.resists_rolling ? batch_.template work_out<true>(count, Real(scene.step_batch.step))
+                              : batch_.template work_out<false>(count, Real(scene.step_batch.step));
         const Row* rows = scene.near.rows + first;
         History<Real>* histories = scene.copies[1 - step % 2].histories<Real>();
         for (int lane = 0; lane < count; ++lane) {

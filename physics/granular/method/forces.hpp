@@ -115,7 +115,7 @@ struct Meeting {
     static LOCKSTEP_HOST_DEVICE Meeting of(const Scene& scene, const Law<Real>& law, const Touch<Real>& touch,
                                            const Springs<Real>& before) {
         Meeting meeting{touch, {}, before, before, &law};
-        meeting.push = contact(law, touch, meeting.springs, Real(scene.stint.step), scene.resists_rolling);
+        meeting.push = contact(law, touch, meeting.springs, Real(scene.step_batch.step), scene.resists_rolling);
         return meeting;
     }
 };
@@ -181,7 +181,7 @@ LOCKSTEP_HOST_DEVICE Touch<Real> touch_of_wall(const Grain<Real>& own, Real mass
 /// Calls `visit(wall, place, meeting)`.
 template <class Real, class Visit>
 LOCKSTEP_HOST_DEVICE void meet_walls(const Scene& scene, const Row& row, const Grain<Real>& own,
-                                     HistoryReader<Real>& recall, const Visit& visit) {
+                                     HistoryReader<Real>& history_reader, const Visit& visit) {
     for_each_wall_touch(scene.near, row, own.place, 0, [&](int index, const WallTouch& place) {
         const Wall& wall = scene.near.walls[index];
         if (can_meet(own, wall)) {
@@ -195,8 +195,9 @@ LOCKSTEP_HOST_DEVICE void meet_walls(const Scene& scene, const Row& row, const G
                 touch.mass = maths::fast::reciprocal(own.body.inverse_mass + Real(surface.inverse_mass));
                 material = surface.material;
             }
-            const Springs<Real> springs = place.triangle < 0 ? recall.with(most_grains + index)
-                                                             : recall.with_mesh(most_grains + index, touch.normal);
+            const Springs<Real> springs = place.triangle < 0
+                                              ? history_reader.with(most_grains + index)
+                                              : history_reader.with_mesh(most_grains + index, touch.normal);
             auto meeting = Meeting<Real>::of(scene, scene.law<Real>(own.material, material), touch, springs);
             meeting.push = {Real(place.share) * meeting.push.force, Real(place.share) * meeting.push.moment};
             visit(index, place, meeting);

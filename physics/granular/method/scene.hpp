@@ -50,7 +50,7 @@ struct Watch {
 
 /// A grain is noted as a word that is the greater the lower its id, so that any order names the same one.
 struct Alarms {
-    std::uint64_t stop = 0; ///< the count of steps of a stint after which the host is needed, noted as a grain is
+    std::uint64_t stop = 0; ///< the count of steps of a batch after which the host is needed, noted as a grain is
     std::uint64_t too_fast = 0;
     std::uint64_t outside = 0;
     std::uint64_t deepest = 0;  ///< above the grain's word, the bits of its overlap over the smaller radius, as a float
@@ -85,7 +85,7 @@ struct GrainArrays {
 struct StepBatch {
     std::int64_t first_step = 0; ///< of the whole run
     double step = 0;
-    double last_step = 0; ///< before the stint
+    double last_step = 0; ///< before the batch
     int first_new = 0;    ///< grains from this id on have not taken a step
     const Point* gravities = nullptr;
     const Drive* drives = nullptr; ///< of each rigid wall
@@ -112,7 +112,7 @@ struct Scene {
     bool walls_move = false;
     LoadUnits load_units;
     Alarms* alarms = nullptr;
-    StepBatch stint;
+    StepBatch step_batch;
 
     template <class Real>
     [[nodiscard]] LOCKSTEP_HOST_DEVICE const Law<Real>& law(int material, int other) const {
@@ -123,10 +123,10 @@ struct Scene {
         return load_sums[load * sums_per_wall + part];
     }
 
-    /// The loads from this one to `end_of_totals` are gathered only after a stint.
+    /// The loads from this one to `end_of_totals` are gathered only after a batch.
     [[nodiscard]] int first_ungathered() const { return walls_move ? rigid_walls : 0; }
 
-    /// Whether an earlier step of the stint has called for the host.
+    /// Whether an earlier step of the batch has called for the host.
     [[nodiscard]] LOCKSTEP_HOST_DEVICE bool has_stopped_before(int step) const {
         return alarms->stop >= Alarms::word_of(step);
     }

@@ -80,43 +80,46 @@ public:
 
     /// `part` picks one of each wall's load sums.
     LOCKSTEP_HOST_DEVICE void add_walls(const Row& row, int part) {
-        HistoryReader<Real> recall(scene_.copies[step_ % 2], index_, row);
+        HistoryReader<Real> history_reader(scene_.copies[step_ % 2], index_, row);
         History<Real>* const histories = after().template histories<Real>() + row.first;
-        meet_walls(scene_, row, own_, recall, [&](int wall, const WallTouch& place, const Meeting<Real>& meeting) {
-            histories[sum_.entries] = {meeting.springs, most_grains + wall};
-            sum_.add(ContactSum<Real>::of(meeting));
-            note_if_deep(scene_, own_.id, meeting.touch.overlap, own_.body.radius);
-            if (place.triangle >= 0) {
-                histories[sum_.entries++] = {{meeting.touch.normal, {}, 0}, most_grains + wall};
-            }
-            WallLoad load = load_on_wall(place, meeting.push);
-            const WallShape& shape = scene_.near.walls[wall].shape;
-            const auto least_mass = [&] { return place.share * least_mass_for(meeting, scene_.stint.step); };
-            if (shape.is_solid) {
-                press_surface(scene_.bodies, place.triangle, place.arm, load.force, least_mass());
-            } else {
-                load.stiffness = shape.is_free() ? mobility_of(shape, place) * least_mass() : 0;
-                scene_.sum_of(wall, part).add(load, scene_.load_units);
-            }
-        });
+        meet_walls(
+            scene_, row, own_, history_reader, [&](int wall, const WallTouch& place, const Meeting<Real>& meeting) {
+                histories[sum_.entries] = {meeting.springs, most_grains + wall};
+                sum_.add(ContactSum<Real>::of(meeting));
+                note_if_deep(scene_, own_.id, meeting.touch.overlap, own_.body.radius);
+                if (place.triangle >= 0) {
+                    histories[sum_.entries++] = {{meeting.touch.normal, {}, 0}, most_grains + wall};
+                }
+                WallLoad load = load_on_wall(place, meeting.push);
+                const WallShape& shape = scene_.near.walls[wall].shape;
+                const auto least_mass = [&] { return place.share * least_mass_for(meeting, scene_.step_batch.step); };
+                if (shape.is_solid) {
+                    press_surface(scene_.bodies, place.triangle, place.arm, load.force, least_mass());
+                } else {
+                    load.stiffness = shape.is_free() ? mobility_of(shape, place) * least_mass() : 0;
+                    scene_.sum_of(wall, part).add(load, scene_.load_units);
+                }
+            });
     }
 
     LOCKSTEP_HOST_DEVICE void move() const {
-        const StepBatch& stint = scene_.stint;
+        const StepBatch& step_batch = scene_.step_batch;
         Motion<Real> motion{own_.body.velocity, own_.body.spin, own_.id, own_.group};
         if (own_.body.inverse_mass > 0) {
-            const double before = step_ > 0 ? stint.step : own_.id < stint.first_new ? stint.last_step : 0;
-            const auto kick = Real((before + stint.step) / 2);
-            const Vector3<Real> gravity = stint.gravities[std::ptrdiff_t(step_) * stint.stride].as<Real>();
+            const double before = step_ > 0                        ? step_batch.step
+                                  : own_.id < step_batch.first_new ? step_batch.last_step
+                                                                   : 0;
+            const auto kick = Real((before + step_batch.step) / 2);
+            const Vector3<Real> gravity = step_batch.gravities[std::ptrdiff_t(step_) * step_batch.stride].as<Real>();
             const Real inverse_inertia =
                 maths::fast::quotient(Real(2.5) * own_.body.inverse_mass, maths::square(own_.body.radius));
             const Vector3<Real> acceleration = multiply_add(own_.body.inverse_mass, sum_.force, gravity);
-            motion.velocity = kicked(motion.velocity, kick * acceleration, stint.first_step + step_);
-            motion.spin = kicked(motion.spin, kick * inverse_inertia * sum_.torque, stint.first_step + step_);
+            motion.velocity = kicked(motion.velocity, kick * acceleration, step_batch.first_step + step_);
+            motion.spin = kicked(motion.spin, kick * inverse_inertia * sum_.torque, step_batch.first_step + step_);
         }
         Place place = own_.place;
         if (!place.is_gone()) {
-            drift(place, stint.step * motion.velocity.template as<double>());
+            drift(place, step_batch.step * motion.velocity.template as<double>());
             if (scene_.kinds[own_.group].is_single) {
                 watch(scene_.watches[own_.group]);
             }
@@ -153,7 +156,7 @@ private:
         noted.force_sum = noted.force_sum + force;
         noted.peak_force = maths::max(noted.peak_force, norm(force));
         noted.peak_overlap = maths::max(noted.peak_overlap, double(sum_.overlap));
-        noted.contact_time += sum_.entries > 0 ? scene_.stint.step : 0;
+        noted.contact_time += sum_.entries > 0 ? scene_.step_batch.step : 0;
     }
 
     const Scene& scene_;
@@ -193,9 +196,9 @@ LOCKSTEP_HOST_DEVICE void step_wall(const Scene& scene, int step, int index) {
     }
     const LoadSum sum = gather_load(scene, index);
     if (stores_sum()) {
-        const int row = step * scene.stint.stride;
-        move_wall(wall, sum.value(scene.load_units), scene.stint.drives[row * scene.rigid_walls + index],
-                  scene.stint.gravities[row], scene.stint.step);
+        const int row = step * scene.step_batch.stride;
+        move_wall(wall, sum.value(scene.load_units), scene.step_batch.drives[row * scene.rigid_walls + index],
+                  scene.step_batch.gravities[row], scene.step_batch.step);
         if (wall.shape.type == WallType::mesh && !(2 * wall.travel() <= scene.near.skin)) {
             scene.stop_after(step);
         }

@@ -11,13 +11,13 @@ template <class Real, class WithGrain, class WithWall>
 LOCKSTEP_HOST_DEVICE void for_each_meeting(const Scene& scene, int index, const Grain<Real>& own,
                                            const WithGrain& with_grain, const WithWall& with_wall) {
     const Row row = scene.near.rows[index];
-    HistoryReader<Real> recall(scene.copies[0], index, row);
+    HistoryReader<Real> history_reader(scene.copies[0], index, row);
     for_each_touching(scene.near, scene.copies[0].places, row, own.place, [&](int neighbour) {
         if (const Grain<Real> other = grain_at<Real>(scene, scene.copies[0], neighbour); can_meet(own, other)) {
-            with_grain(other, meet(scene, own, other, recall.with(other.id)));
+            with_grain(other, meet(scene, own, other, history_reader.with(other.id)));
         }
     });
-    meet_walls(scene, row, own, recall, with_wall);
+    meet_walls(scene, row, own, history_reader, with_wall);
 }
 
 /// Of one grain.
@@ -71,7 +71,7 @@ struct NoteEnergies {
         const Grain<Real> own = grain_at<Real>(scene, scene.copies[0], index);
         ContactEnergy sum;
         const auto add = [&](const Meeting<Real>& meeting, double share) {
-            sum.add(energy_of(*meeting.law, meeting.touch, meeting.before, scene.stint.step), share);
+            sum.add(energy_of(*meeting.law, meeting.touch, meeting.before, scene.step_batch.step), share);
         };
         for_each_meeting(
             scene, index, own, [&](const Grain<Real>& /*other*/, const Meeting<Real>& meeting) { add(meeting, 0.5); },

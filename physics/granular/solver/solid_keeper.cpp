@@ -78,7 +78,7 @@ bool SolidKeeper::has_signals() const {
 void SolidKeeper::start(int index, Solid& solid, double time) const {
     const SolidBody& body = setup_.solids[index];
     const SolidSettings& settings = *body.settings;
-    solid.first_step = scene_.stint.first_step;
+    solid.first_step = scene_.step_batch.first_step;
     std::vector<Point> velocities(body.masses.size(), settings.velocity);
     if (settings.wheel) {
         const auto signals = signals_of(body, *settings.wheel, time, 0);
@@ -143,11 +143,11 @@ void SolidKeeper::put_signals(double origin, std::int64_t done, int count) {
     std::vector<double> row(arrays_.first_wheel_signal() + Wheel::signal_count * arrays_.end().wheel);
     std::vector<double> rows;
     for (int step = 0; step < count; ++step) {
-        add_signals(row, origin + double(done + step) * scene_.stint.step, scene_.stint.step);
+        add_signals(row, origin + double(done + step) * scene_.step_batch.step, scene_.step_batch.step);
         rows.insert(rows.end(), row.begin(), row.end());
     }
     bodies_.signals = signals_.put(rows);
-    bodies_.signal_stride = scene_.stint.stride * int(row.size());
+    bodies_.signal_stride = scene_.step_batch.stride * int(row.size());
 }
 
 void SolidKeeper::pose_surfaces() const {

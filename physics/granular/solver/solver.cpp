@@ -63,7 +63,7 @@ Solver::Solver(const Setup& setup, const Execution& execution)
     scene_.load_totals = stepper_->allocate<LoadSum>(scene_.end_of_totals);
     scene_.load_units = setup.load_units;
     scene_.alarms = stepper_->allocate<Alarms>(1);
-    scene_.stint.stride = has_signals(setup.settings) || solids_.has_signals() ? 1 : 0;
+    scene_.step_batch.stride = has_signals(setup.settings) || solids_.has_signals() ? 1 : 0;
     lists_.put_walls(walls_and_surfaces(setup));
 }
 
@@ -75,7 +75,7 @@ void Solver::enter(const Stage& stage, double step, double time) {
     });
     scene_.resists_rolling = std::any_of(stage.laws.begin(), stage.laws.end(),
                                          [](const Law<double>& law) { return law.rolling_friction > 0; });
-    scene_.stint.step = step;
+    scene_.step_batch.step = step;
     std::vector<Wall> walls = lists_.walls();
     scene_.walls_move = false;
     for (std::size_t index = setup_.walls.size(); index < walls.size(); ++index) {
@@ -187,22 +187,22 @@ void Solver::search() {
 void Solver::put_drives(double origin, std::int64_t done, int count) {
     std::vector<Point> gravities;
     std::vector<Drive> drives;
-    const int rows = scene_.stint.stride > 0 ? count : 1;
+    const int rows = scene_.step_batch.stride > 0 ? count : 1;
     for (int row = 0; row < rows; ++row) {
-        const double time = origin + double(done + row) * scene_.stint.step;
+        const double time = origin + double(done + row) * scene_.step_batch.step;
         gravities.push_back(finite_value(setup_.settings.gravity, time, "model", "gravity"));
         for (std::size_t wall = 0; wall < has_wall_.size(); ++wall) {
-            drives.push_back(has_wall_[wall] ? drive_of(setup_.settings.walls[wall], time, scene_.stint.step)
+            drives.push_back(has_wall_[wall] ? drive_of(setup_.settings.walls[wall], time, scene_.step_batch.step)
                                              : Drive());
         }
     }
-    scene_.stint.gravities = gravities_.put(gravities);
-    scene_.stint.drives = drives_.put(drives);
+    scene_.step_batch.gravities = gravities_.put(gravities);
+    scene_.step_batch.drives = drives_.put(drives);
     solids_.put_signals(origin, done, rows);
-    are_drives_current_ = scene_.stint.stride == 0;
+    are_drives_current_ = scene_.step_batch.stride == 0;
 }
 
-/// Steps that are launched past a call for the host idle, so a stint is not much longer than the last between searches.
+/// Steps that are launched past a call for the host idle, so a batch is not much longer than the last between searches.
 int Solver::run_stint(int count) {
     const int likely = std::max(steps_between_searches_ - steps_since_search_, steps_since_search_);
     const int launched = std::min(count, likely + likely / 4 + 4);
@@ -212,12 +212,12 @@ int Solver::run_stint(int count) {
     if (taken % 2 == 1) {
         swap_copies();
     }
-    StepBatch& stint = scene_.stint;
-    stint.first_step += taken;
-    stint.last_step = stint.step;
-    stint.first_new = next_id_;
-    stint.gravities += std::ptrdiff_t(taken) * stint.stride;
-    stint.drives += std::ptrdiff_t(taken) * stint.stride * scene_.rigid_walls;
+    StepBatch& step_batch = scene_.step_batch;
+    step_batch.first_step += taken;
+    step_batch.last_step = step_batch.step;
+    step_batch.first_new = next_id_;
+    step_batch.gravities += std::ptrdiff_t(taken) * step_batch.stride;
+    step_batch.drives += std::ptrdiff_t(taken) * step_batch.stride * scene_.rigid_walls;
     scene_.bodies.signals += std::ptrdiff_t(taken) * scene_.bodies.signal_stride;
     grain_steps_ += double(taken) * scene_.near.count;
     steps_since_search_ = std::min(steps_since_search_ + taken, longest_stint);

@@ -143,9 +143,9 @@ void Solver::state_of_alarms(Archive& archive) {
 
 void Solver::state(Archive& archive) {
     archive.number("grains/next_id", next_id_);
-    archive.number("grains/first_new", scene_.stint.first_new);
-    archive.number("grains/last_step", scene_.stint.last_step);
-    archive.number("grains/steps", scene_.stint.first_step);
+    archive.number("grains/first_new", scene_.step_batch.first_new);
+    archive.number("grains/last_step", scene_.step_batch.last_step);
+    archive.number("grains/steps", scene_.step_batch.first_step);
     const ArrayArchive arrays(archive, *stepper_, precision_);
     arrays.doubles("grains/watches", scene_.watches, setup_.groups.size());
     arrays.array("walls/load_totals", reinterpret_cast<std::int64_t*>(scene_.load_totals),

@@ -21,7 +21,7 @@ public:
     /// For each index below `count`.
     virtual void run(const Job& job, std::int64_t count) = 0;
 
-    /// So many steps of the scene's stint, or until one calls for the host.
+    /// So many steps of the scene's batch, or until one calls for the host.
     virtual void take_steps(const Scene& scene, int count) = 0;
 
     /// The most sums that share the load on a wall.

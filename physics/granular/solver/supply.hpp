@@ -84,9 +84,7 @@ public:
         archive.column("supply/start", accounts_, &Account::start);
         archive.column("supply/batches", accounts_, &Account::batches);
         archive.column("supply/is_open", accounts_, &Account::is_open);
-        auto count = std::int64_t(batches_.size());
-        archive.number("supply/ids/count", count);
-        batches_.resize(count);
+        archive.count_of("supply/ids", batches_);
         archive.column("supply/ids/first", batches_, &IdRange::first);
         archive.column("supply/ids/end", batches_, &IdRange::end);
         archive.column("supply/ids/group", batches_, &IdRange::group);

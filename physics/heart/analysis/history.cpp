@@ -3,13 +3,6 @@
 namespace lockstep::heart {
 namespace {
 
-template <class Item>
-void length_state(Archive& archive, const std::string& name, std::vector<Item>& items) {
-    std::int64_t length = std::ssize(items);
-    archive.number(name + "/count", length);
-    items.resize(length);
-}
-
 /// Threads log in no order.
 template <class Item>
 void append_in_order(std::vector<Item>& all, const std::vector<Item>& more, int Item::*owner) {
@@ -57,17 +50,17 @@ void History::state(Archive& archive) {
     archive.number("history/reentry_onset", reentry_onset);
     for (int part = 0; part < chamber::count; ++part) {
         const std::string name = "history/" + chamber_names[part];
-        length_state(archive, name, beats[part]);
+        archive.count_of(name, beats[part]);
         archive.column(name + "/start", beats[part], &Beat::start);
         archive.column(name + "/end", beats[part], &Beat::end);
         archive.column(name + "/repolarised", beats[part], &Beat::repolarised);
     }
-    length_state(archive, "history/probes", probe_firings);
+    archive.count_of("history/probes", probe_firings);
     archive.column("history/probes/probe", probe_firings, &ProbeFiring::probe);
     archive.column("history/probes/time", probe_firings, &ProbeFiring::time);
     archive.column("history/probes/apd", probe_firings, &ProbeFiring::apd);
     archive.column("history/probes/di", probe_firings, &ProbeFiring::di);
-    length_state(archive, "history/paths", path_entries);
+    archive.count_of("history/paths", path_entries);
     archive.column("history/paths/path", path_entries, &PathEntry::path);
     archive.column("history/paths/end", path_entries, &PathEntry::end);
     archive.column("history/paths/time", path_entries, &PathEntry::time);

@@ -13,10 +13,6 @@ Cadence cadence_of(const Span& every, const Point& point, int room) {
     return {stride, 0, std::max(room, int(longest_block / stride) + 3)};
 }
 
-bool has_density(const RunSettings& run) {
-    return run.has_fields();
-}
-
 std::int64_t blocks_that_fit(const Cadence& cadence) {
     return std::int64_t(std::min((cadence.slots - 2) * cadence.stride / longest_block, 1e9));
 }
@@ -39,7 +35,7 @@ Observer::Observer(const Setup& setup, Stepper& stepper)
         watch_.sample_counts = stepper.allocate<int>(watch_.traces);
         watch_.last_samples = stepper.allocate<Sample>(watch_.traces);
     }
-    if (has_density(setup.run)) {
+    if (setup.run.has_fields()) {
         watch_.frames = cadence_of(*setup.run.frame_every, point_, frame_room);
         watch_.top_speed = setup.density_speed;
         watch_.cells = density_cells * (point_.inertia ? density_cells : 1);
@@ -50,7 +46,7 @@ Observer::Observer(const Setup& setup, Stepper& stepper)
 
 double Observer::bytes_needed(const Point& first, const RunSettings& run) {
     return (first.settings.traces > 0 ? sample_room * sizeof(Sample) : 0) +
-           (has_density(run) ? double(longest_block + 3) * density_cells * density_cells * sizeof(int) : 0);
+           (run.has_fields() ? double(longest_block + 3) * density_cells * density_cells * sizeof(int) : 0);
 }
 
 std::int64_t Observer::most_blocks() const {

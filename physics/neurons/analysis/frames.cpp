@@ -8,11 +8,7 @@ namespace lockstep::neurons {
 FrameMaker::FrameMaker(const Setup& setup, const Assembly& assembly, const AnyBackend& backend)
     : setup_(setup), assembly_(assembly), backend_(backend),
       points_(std::make_shared<const std::vector<float>>(points_to_show(setup.settings, setup.run.seed))),
-      counts_(wants("rate") ? setup.neurons() : 0) {}
-
-bool FrameMaker::wants(const std::string& field) const {
-    return setup_.run.has_field(field);
-}
+      counts_(setup.run.has_field("rate") ? setup.neurons() : 0) {}
 
 std::vector<double> FrameMaker::voltages() const {
     std::vector<double> all(setup_.neurons(), maths::not_a_number);

@@ -15,7 +15,6 @@ public:
     void state(Archive& archive);
 
 private:
-    [[nodiscard]] bool wants(const std::string& field) const;
     [[nodiscard]] std::vector<double> voltages() const;
     std::vector<double> rates(Step now);
 

@@ -142,9 +142,8 @@ Frame MapRecord::frame() {
                  {in_degrees ? "lat" : "y", map.y_of(map.rows - 1), map.height, map.rows, unit}},
                 {}};
     frame.georeference = {map, setup_.coordinates.system()};
-    const std::vector<std::string>& wanted = setup_.run.fields;
     std::map<std::string, Values> fields;
-    if (std::count(wanted.begin(), wanted.end(), "field_strength") > 0) {
+    if (setup_.run.has_field("field_strength")) {
         fields["field_strength"] = field_strengths(std::get<std::vector<Real>>(power_), servers_, areas_);
     }
     fields["ground"] = ground_under<Real>(map, setup_.network.ground, execution_.threads);
@@ -153,7 +152,7 @@ Frame MapRecord::frame() {
     fields["loss"] = std::move(loss_);
     fields["antenna_gain"] = std::move(antenna_gain_);
     fields["best_server"] = std::move(servers_);
-    for (const std::string& name : wanted) {
+    for (const std::string& name : setup_.run.fields) {
         frame.fields.push_back({name, std::move(fields.at(name))});
     }
     return frame;

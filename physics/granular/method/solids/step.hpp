@@ -45,12 +45,14 @@ LOCKSTEP_HOST_DEVICE void prepare_surface(const Bodies& bodies, int step, int in
     }
 }
 
-LOCKSTEP_HOST_DEVICE double kick_of(const StepBatch& stint, const Solid& solid, int step) {
-    const double before = stint.first_step + step == solid.first_step ? 0 : step > 0 ? stint.step : stint.last_step;
-    return (before + stint.step) / 2;
+LOCKSTEP_HOST_DEVICE double kick_of(const StepBatch& step_batch, const Solid& solid, int step) {
+    const double before = step_batch.first_step + step == solid.first_step ? 0
+                          : step > 0                                       ? step_batch.step
+                                                                           : step_batch.last_step;
+    return (before + step_batch.step) / 2;
 }
 
-/// On a GPU the grains may have begun their next step. So the stint ends after that, and a skin is kept in hand for it.
+/// On a GPU the grains may have begun their next step. So the batch ends after that, and a skin is kept in hand for it.
 LOCKSTEP_HOST_DEVICE void stop_if_strayed(const Scene& scene, int step, int outer, const Point& displacement) {
     if (scene.near.count > 0) {
         const Point travel = displacement - scene.bodies.listed[outer];
@@ -82,13 +84,13 @@ public:
             return;
         }
         const Point gravity =
-            solid_.has_weight ? scene_.stint.gravities[std::ptrdiff_t(step_) * scene_.stint.stride] : Point();
-        const double kick = kick_of(scene_.stint, solid_, step_);
+            solid_.has_weight ? scene_.step_batch.gravities[std::ptrdiff_t(step_) * scene_.step_batch.stride] : Point();
+        const double kick = kick_of(scene_.step_batch, solid_, step_);
         Point velocity = velocity_ + kick * ((1 / mass_) * force + gravity + drag());
         if (links_.hold >= 0) {
             obey_supports(velocity, kick);
         }
-        const Point displacement = displacement_ + scene_.stint.step * velocity;
+        const Point displacement = displacement_ + scene_.step_batch.step * velocity;
         bodies_.velocities[node_] = velocity;
         bodies_.displacements[node_] = displacement;
         if (links_.outer >= 0) {
@@ -166,7 +168,7 @@ private:
         }
         const NodeLoad load = bodies_.node_loads[links_.outer];
         bodies_.node_loads[links_.outer] = {};
-        const double of_elements = maths::square(solid_.frequency * scene_.stint.step / 2);
+        const double of_elements = maths::square(solid_.frequency * scene_.step_batch.step / 2);
         if (load.stiffness > 0 && double(load.stiffness) / stiffness_fineness + of_elements > 1) {
             raise_to(scene_.alarms->too_light, Alarms::word_of(links_.solid));
         }
@@ -184,7 +186,7 @@ private:
             return {};
         }
         const NodeLaw law = bodies_.laws[outer.material * scene_.material_count + wall.shape.material];
-        const double step = scene_.stint.step;
+        const double step = scene_.step_batch.step;
         const double stiffness = plane_stiffness * mass_ * maths::square(solid_.frequency);
         const double damping = law.damping * maths::sqrt(mass_ * stiffness);
         const Point velocity = velocity_ - velocity_at(wall.state, touch);
@@ -214,16 +216,16 @@ private:
 /// it.
 LOCKSTEP_HOST_DEVICE Rim moved_rim(const Scene& scene, int step, const Solid& solid, double force_of_nodes) {
     const Wheel& wheel = solid.wheel;
-    const StepBatch& stint = scene.stint;
+    const StepBatch& step_batch = scene.step_batch;
     const auto signal = [&](Wheel::Signal which) { return scene.bodies.signal(step, wheel.first_signal + which); };
-    const double gravity = stint.gravities[std::ptrdiff_t(step) * stint.stride].z;
+    const double gravity = step_batch.gravities[std::ptrdiff_t(step) * step_batch.stride].z;
     const double force = force_of_nodes - wheel.borne_mass * gravity - signal(Wheel::load);
-    const double kick = kick_of(stint, solid, step);
+    const double kick = kick_of(step_batch, solid, step);
     const double braking = wheel.damper * kick / 2;
     const double rising = ((wheel.mass - braking) * solid.rim.velocity.z + kick * force) / (wheel.mass + braking);
     const Point velocity{signal(Wheel::speed), 0, rising};
-    return {solid.rim.shift + stint.step * velocity, velocity, solid.rim.angle + stint.step * signal(Wheel::spin),
-            signal(Wheel::spin)};
+    return {solid.rim.shift + step_batch.step * velocity, velocity,
+            solid.rim.angle + step_batch.step * signal(Wheel::spin), signal(Wheel::spin)};
 }
 
 /// All threads of a warp call it together.
@@ -240,7 +242,7 @@ LOCKSTEP_HOST_DEVICE void step_rim(const Scene& scene, int step, int index) {
         const int node = bodies.rim_nodes[solid.wheel.first_rim_node + number];
         const Point spoke = bodies.at_rest[node] - solid.wheel.centre;
         const Point displacement = rim.shift + (rotation(spoke) - spoke);
-        bodies.velocities[node] = (1 / scene.stint.step) * (displacement - bodies.displacements[node]);
+        bodies.velocities[node] = (1 / scene.step_batch.step) * (displacement - bodies.displacements[node]);
         bodies.displacements[node] = displacement;
         if (const int outer = bodies.links[node].outer; outer >= 0) {
             stop_if_strayed(scene, step, outer, displacement);
