@@ -35,7 +35,7 @@ public:
                                  std::span<const std::int32_t>>;
 
     /// Saves the values from `first` on of an array of `length`, so that a large one needs no copy of the whole. The
-    /// parts come in order, and an empty array has one too.
+    /// parts come in order, and only one starts at 0. An empty array has that one too.
     virtual void save_part(const std::string& name, std::size_t length, std::size_t first, Numbers part) = 0;
 
     /// The values of a part: enough to be written at full speed, and few enough to stay in memory that is in use.

@@ -312,6 +312,19 @@ def test_the_python_package_pads_the_pieces_of_a_killed_run_which_then_goes_on_t
     lockstep("compare", "whole", "out", "--within", "0")
 
 
+def test_many_grains_of_which_none_touches_another_have_a_checkpoint(lockstep):
+    (lockstep.folder / "s.yaml").write_text(SCENE)
+    region = "{type: box, x: [0, 1 m], y: [0, 1 m], z: [1 m, 2 m]}"
+    bed = f"{{type: fill, material: bead, diameter: 4 mm, count: 70000, region: {region}}}"
+    settings = [f"model.grains.bed={bed}", "output.fields=none"]
+    lockstep.run("whole", *settings, "time={steps: 4}")
+    lockstep.run("out", *settings, "time={steps: 2}")
+    lockstep("resume", "out", "--set", "time.steps=4")
+    with h5py.File(lockstep.folder / "out/checkpoint.h5") as file:
+        assert (file["grains/id"].size, file["contacts/partner"].size) == (70000, 0)
+    assert package.open(lockstep.folder / "out").results == package.open(lockstep.folder / "whole").results
+
+
 def test_a_run_that_is_extended_keeps_its_step(lockstep):
     scene(lockstep)
     step = lockstep.summary("out")["results"]["stages.run.step"]["value"]

@@ -20,6 +20,9 @@ void save_by_grain(Archive& archive, const std::string& name, const Cpu& cpu, st
     std::vector<Number> part;
     for (std::size_t first = 0; first < std::max<std::size_t>(grains, 1); first += grains_in_part) {
         const std::size_t end = std::min(first + grains_in_part, grains);
+        if (start(end) == 0 && end < grains) {
+            continue; // only one part may start the array
+        }
         part.resize((start(end) - start(first)) * each);
         cpu.for_each_job(std::int64_t(end - first), [&](std::size_t offset) {
             const std::size_t rank = first + offset;
