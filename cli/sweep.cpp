@@ -15,6 +15,7 @@
 #include "output/sweep_folder.hpp"
 
 #include <fmt/core.h>
+#include <thread>
 
 namespace lockstep::cli {
 namespace {
@@ -93,6 +94,15 @@ void prepare_for_rows(const Options& options) {
     }
 }
 
+CheckedSweep check_while_gpu_starts(Sweep& sweep, Request request) {
+    std::jthread starting_gpu;
+    if (request.backend == Backend::cuda) {
+        starting_gpu = std::jthread([] { find_gpu(); });
+        request.only_looks = true;
+    }
+    return check_sweep(sweep, request);
+}
+
 void announce(const SweepRecord& record, const Options& options) {
     if (!options.quiet) {
         const std::string part = options.shard ? ", of which this is shard " + options.shard->name() : "";
@@ -141,7 +151,7 @@ int run_sweep(Sweep sweep, const SweepLayout& layout, const Options& options) {
     require_same_scenario(sweep.scenario(), options.ranks);
     CheckedSweep checked;
     if (options.ranks.is_first()) {
-        checked = check_sweep(sweep, options.request);
+        checked = check_while_gpu_starts(sweep, options.request);
         warn_of_crowding(checked.most_memory(options.request.backend.value_or(Backend::cpu)), sweep.rows());
         options.shard ? require_usable_by_shard(layout, sweep.rows())
                       : require_usable(layout, sweep.rows(), options.force);

@@ -12,7 +12,8 @@ else()
 endif()
 
 if(LOCKSTEP_HAS_CUDA)
-    target_sources(lockstep_compute PRIVATE ceilings_cuda.cu cuda.cu gpu_glance.cu runtime_compiler.cu sort_cuda.cu)
+    target_sources(lockstep_compute PRIVATE ceilings_cuda.cu copy_cuda.cu cuda.cu gpu_glance.cu runtime_compiler.cu
+        sort_cuda.cu)
     target_link_libraries(lockstep_compute PRIVATE ${CMAKE_DL_LIBS})
     lockstep_embed(lockstep_compute runtime_std ${CMAKE_CURRENT_SOURCE_DIR}/runtime_std.cuh)
     set_source_files_properties(runtime_compiler.cu PROPERTIES

@@ -2,6 +2,7 @@
 #include "engine/compute/failure.hpp"
 #include "engine/compute/machine.hpp"
 
+#include "engine/compute/spares.hpp"
 #include <cstdlib>
 #include <map>
 #include <mutex>
@@ -20,8 +21,7 @@ int device_attribute(cudaDeviceAttr attribute) {
     return value;
 }
 
-/// The device that is current belongs to a thread, so any thread that may be new to CUDA calls this.
-cudaError_t choose_own_device() {
+cudaError_t set_own_device() {
     if (machine_share().place == 0) {
         return cudaSuccess;
     }
@@ -46,6 +46,16 @@ cudaError_t get_properties(cudaDeviceProp& properties) {
     return status;
 }
 
+/// A new stream might share one of the GPU's queues with that of another run, and then wait for its kernels.
+std::shared_ptr<CUstream_st> borrow_stream() {
+    static Spares<CUstream_st> streams;
+    return streams.borrow([] {
+        cudaStream_t stream = nullptr;
+        check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
+        return stream;
+    });
+}
+
 GpuSearch no_gpu(const std::string& why, cudaError_t status) {
     cudaGetLastError(); // clears the error, which is now reported
     if (status == cudaErrorMemoryAllocation) {
@@ -64,6 +74,10 @@ void check_cuda(cudaError_t status, const char* doing) {
     }
 }
 
+void choose_own_device() {
+    check_cuda(set_own_device(), "choosing the device");
+}
+
 void prepare_for_many_runs() {
     // Streams beyond the GPU's queues, of which it has 8 unless asked, wait for each other.
     setenv("CUDA_DEVICE_MAX_CONNECTIONS", std::to_string(most_runs_on_gpu).c_str(), 0);
@@ -75,7 +89,7 @@ GpuSearch find_gpu() {
         return {std::nullopt, "no NVIDIA driver is installed"};
     }
     cudaDeviceProp properties{};
-    cudaError_t found = choose_own_device();
+    cudaError_t found = set_own_device();
     found = found == cudaSuccess ? get_properties(properties) : found;
     if (found != cudaSuccess) {
         return no_gpu("no GPU was found", found);
@@ -99,10 +113,8 @@ GpuSearch find_gpu() {
 }
 
 Cuda::Cuda() {
-    check_cuda(choose_own_device(), "choosing the device");
-    cudaStream_t stream = nullptr;
-    check_cuda(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "creating a stream");
-    stream_.reset(stream);
+    choose_own_device();
+    stream_ = borrow_stream();
 
     // Or the room for a sort would go back to the driver at every wait, and to get it again takes longer than to sort.
     int device = 0;
@@ -131,7 +143,7 @@ void Cuda::wait_quietly() const {
 
 /// Small arrays come from the pool, since `cudaFree` waits for the whole device, and so for every run beside this one.
 void* Cuda::allocate_bytes(std::size_t bytes) {
-    constexpr std::size_t largest_from_pool = 16 << 20;
+    const std::size_t largest_from_pool = (machine_share().runs > 1 ? 256 : 16) << 20;
     if (bytes == 0) {
         return nullptr;
     }
@@ -139,10 +151,10 @@ void* Cuda::allocate_bytes(std::size_t bytes) {
     if (has_pool_ && bytes <= largest_from_pool) {
         check_cuda(cudaMallocAsync(&block, bytes, stream_.get()), "allocating memory");
         const auto give_back = [stream = stream_.get()](void* held) { cudaFreeAsync(held, stream); };
-        blocks_.emplace_back(std::shared_ptr<void>(block, give_back), bytes);
+        blocks_.push_back({{block, give_back}, bytes, true});
     } else {
         check_cuda(cudaMalloc(&block, bytes), "allocating memory");
-        blocks_.emplace_back(std::shared_ptr<void>(block, cudaFree), bytes);
+        blocks_.push_back({{block, cudaFree}, bytes, false});
     }
     allocated_bytes_ += bytes;
     check_cuda(cudaMemsetAsync(block, 0, bytes, stream_.get()), "clearing memory");
@@ -150,20 +162,13 @@ void* Cuda::allocate_bytes(std::size_t bytes) {
 }
 
 void Cuda::release(const void* array) {
-    const auto block = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](auto& b) { return b.first.get() == array; });
+    const auto block = std::find_if(blocks_.rbegin(), blocks_.rend(), [&](auto& b) { return b.memory.get() == array; });
     if (block != blocks_.rend()) {
-        wait_quietly();
-        allocated_bytes_ -= block->second;
+        if (!block->is_freed_in_stream || side_stream_) {
+            wait_quietly();
+        }
+        allocated_bytes_ -= block->bytes;
         blocks_.erase(std::next(block).base());
-    }
-}
-
-void Cuda::copy(void* to, const void* from, std::size_t bytes) const {
-    if (bytes > 0) {
-        check_cuda(choose_own_device(), "choosing the device");
-        wait(); // a copy that has to wait holds up those of other runs
-        check_cuda(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream_.get()), "copying");
-        wait();
     }
 }
 
@@ -190,7 +195,7 @@ void Cuda::make_side_stream() {
     check_cuda(cudaDeviceGetStreamPriorityRange(&least, &greatest), "making a stream");
     cudaStream_t stream = nullptr;
     check_cuda(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, greatest), "making a stream");
-    side_stream_.reset(stream);
+    side_stream_.reset(stream, cudaStreamDestroy);
     for (Owned<cudaEvent_t>* owner : {&forked_, &side_done_}) {
         cudaEvent_t event = nullptr;
         check_cuda(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "making an event");

@@ -18,6 +18,9 @@ namespace lockstep {
 /// Throws a RunFailure that says what was being done, unless the call succeeded.
 void check_cuda(cudaError_t status, const char* doing);
 
+/// The device that is current belongs to a thread, so any thread that may be new to CUDA calls this.
+void choose_own_device();
+
 template <class Body>
 __global__ void for_each_kernel(int count, Body body) {
     const std::int64_t index = std::int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
@@ -66,15 +69,14 @@ public:
 
     template <class T>
     void upload(T* array, std::span<const T> values) const {
-        copy(array, values.data(), values.size_bytes());
+        copy_to_gpu(array, values.data(), values.size_bytes());
     }
 
     /// The values on the host, once the work launched so far is done.
     template <class T>
     HostView<T> view(const T* array, std::size_t count) const {
         std::shared_ptr<T[]> values = std::make_unique_for_overwrite<T[]>(count);
-        prefer_huge_pages(values.get(), count * sizeof(T));
-        copy(values.get(), array, count * sizeof(T));
+        copy_to_host(values.get(), array, count * sizeof(T));
         return values;
     }
 
@@ -158,20 +160,28 @@ private:
     template <class Handle>
     using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cudaError_t (*)(Handle)>;
 
+    struct Block {
+        std::shared_ptr<void> memory;
+        std::size_t bytes;
+        bool is_freed_in_stream; ///< and so after the work that is launched there
+    };
+
     void* allocate_bytes(std::size_t bytes);
-    void copy(void* to, const void* from, std::size_t bytes) const;
+    void copy_to_gpu(void* array, const void* values, std::size_t bytes) const;
+    void copy_to_host(void* values, const void* array, std::size_t bytes) const;
+    void start_copy(void* to, const void* from, std::size_t bytes) const;
     void launch_early(const void* kernel, const LaunchShape& shape, void** arguments) const;
     void wait_quietly() const;
     void make_side_stream();
     void record(const std::function<void()>& work);
     void allow_all_shared_memory(const void* kernel) const;
 
-    Owned<cudaStream_t> stream_{nullptr, cudaStreamDestroy};
-    Owned<cudaStream_t> side_stream_{nullptr, cudaStreamDestroy};
+    std::shared_ptr<CUstream_st> stream_;
+    std::shared_ptr<CUstream_st> side_stream_;
     Owned<cudaEvent_t> forked_{nullptr, cudaEventDestroy};
     Owned<cudaEvent_t> side_done_{nullptr, cudaEventDestroy};
     Owned<cudaGraphExec_t> graph_{nullptr, cudaGraphExecDestroy};
-    std::vector<std::pair<std::shared_ptr<void>, std::size_t>> blocks_; ///< with their bytes
+    std::vector<Block> blocks_;
     std::vector<std::shared_ptr<void>> libraries_;
     std::size_t allocated_bytes_ = 0;
     bool has_pool_ = false;

@@ -24,7 +24,7 @@ void Cuda::sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bi
     sort_in(nullptr); // only asks for the size
     sort_in(borrow(bytes).get());
     if (buffers.Current() != keys) {
-        copy(keys, buffers.Current(), count * sizeof(std::uint64_t));
+        start_copy(keys, buffers.Current(), count * sizeof(std::uint64_t));
     }
 }
 

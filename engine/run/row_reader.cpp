@@ -24,9 +24,9 @@ RowReader::Row RowReader::read(std::size_t row, const Request& request) const {
 }
 
 /// A small row is the same on one thread and either back end, but for where it says that it would run.
-void RowReader::read_ahead() {
+void RowReader::read_ahead(Backend backend) {
     Request modest = request_;
-    modest.backend = Backend::cpu;
+    modest.backend = backend;
     modest.threads = 1;
     modest.most_memory = most_bytes;
     const auto attempt = [this, modest](std::size_t row) -> std::optional<Row> {
@@ -53,7 +53,8 @@ RowReader::Row RowReader::next() {
         row = read(number, request_);
     }
     if (is_small(row->plan)) {
-        read_ahead();
+        const Plan& plan = row->plan;
+        read_ahead(plan.problem->prepares_on_backend() ? plan.placement.execution.backend : Backend::cpu);
     }
     return std::move(*row);
 }

@@ -24,7 +24,7 @@ public:
 
 private:
     [[nodiscard]] Row read(std::size_t row, const Request& request) const;
-    void read_ahead();
+    void read_ahead(Backend backend);
 
     std::function<Reading(std::size_t)> reading_of_;
     std::size_t rows_;

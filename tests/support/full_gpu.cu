@@ -16,6 +16,11 @@ std::shared_ptr<void> fill_gpu() {
             blocks->emplace_back(block, cudaFree);
         }
     }
+    for (std::size_t bytes = std::size_t(1) << 24; bytes >= 256; bytes /= 4) { // what the pool could not give back
+        for (void* block = nullptr; cudaMallocAsync(&block, bytes, nullptr) == cudaSuccess;) {
+            blocks->emplace_back(block, cudaFree);
+        }
+    }
     cudaGetLastError();
     return blocks;
 }
