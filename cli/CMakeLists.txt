@@ -12,9 +12,9 @@ target_link_libraries(lockstep_modules PUBLIC lockstep_model ${module_targets})
 
 set(command_sources
     arrangement.cpp bench.cpp check.cpp compare.cpp completion.cpp converge.cpp describe.cpp devices.cpp examples.cpp
-    installation.cpp launch.cpp main.cpp new.cpp on_ranks.cpp outcome.cpp reference.cpp report.cpp resume.cpp
-    row_runner.cpp rows.cpp run.cpp scaling.cpp schema.cpp sweep.cpp sweep_progress.cpp terminal.cpp verify.cpp
-    wrong_processor.cpp)
+    huge_pages.cpp installation.cpp launch.cpp main.cpp new.cpp on_ranks.cpp outcome.cpp reference.cpp report.cpp
+    resume.cpp row_runner.cpp rows.cpp run.cpp scaling.cpp schema.cpp sweep.cpp sweep_progress.cpp terminal.cpp
+    verify.cpp wrong_processor.cpp)
 add_executable(lockstep ${command_sources})
 target_link_libraries(lockstep PRIVATE lockstep_modules lockstep_run lockstep_output CLI11::CLI11)
 set_target_properties(lockstep PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -15,23 +15,6 @@ using HostView = std::shared_ptr<const T[]>; // NOLINT(modernize-avoid-c-arrays)
 /// copy.
 void prefer_huge_pages(void* block, std::size_t bytes);
 
-/// An empty vector with room for so many values, on such pages.
-template <class T>
-std::vector<T> with_room_for(std::size_t count) {
-    std::vector<T> values;
-    values.reserve(count);
-    prefer_huge_pages(values.data(), count * sizeof(T));
-    return values;
-}
-
-/// The same, full.
-template <class T>
-std::vector<T> filled_with(std::size_t count, const T& value = {}) {
-    std::vector<T> values = with_room_for<T>(count);
-    values.resize(count, value);
-    return values;
-}
-
 /// A new array of the back end with these values, each converted to T.
 template <class T, class Backend, class From>
 T* array_of(Backend& backend, const std::vector<From>& values) {
@@ -48,9 +31,7 @@ T* array_of(Backend& backend, const std::vector<From>& values) {
 template <class T, class Backend>
 std::vector<T> download(const Backend& backend, const T* array, std::size_t count) {
     const HostView<T> values = backend.view(array, count);
-    std::vector<T> copy = with_room_for<T>(count);
-    copy.assign(values.get(), values.get() + count);
-    return copy;
+    return std::vector<T>(values.get(), values.get() + count);
 }
 
 } // namespace lockstep

@@ -7,6 +7,7 @@
 #include "physics/relaxation/analysis/verdict.hpp"
 #include "physics/relaxation/solver/solver.hpp"
 
+#include "engine/compute/meanwhile.hpp"
 #include <fmt/core.h>
 
 namespace lockstep::relaxation {
@@ -27,10 +28,16 @@ void archive_state(Archive& archive, const std::string& group, const Structure& 
 class RelaxationSimulation final : public Simulation {
 public:
     RelaxationSimulation(const Structure& structure, const Execution& execution)
-        : structure_(structure), run_(structure.run), solver_(structure, execution), history_(structure),
-          cells_(cells_of(structure)), state_(input_state(structure)) {
-        begin(structure_, solve_, state_);
-        start_solver();
+        : structure_(structure), run_(structure.run), history_(structure) {
+        auto first_case = meanwhile(structure.host(), [&] {
+            cells_ = cells_of(structure_);
+            state_ = input_state(structure_);
+            begin(structure_, solve_, state_);
+            return load_case_of(structure_, solve_, state_);
+        });
+        solver_ = std::make_unique<Solver>(structure, execution);
+        load_case_ = first_case.get();
+        solver_->start(load_case_, state_);
     }
 
     /// A solve is as far on as its residual has fallen, in decades.
@@ -45,19 +52,19 @@ public:
 
     void advance() override {
         const Stopwatch watch;
-        const std::int64_t before = solver_.motion().iterations;
+        const std::int64_t before = solver_->motion().iterations;
         const std::int64_t to_frame = frame_after(iterations()) - iterations();
         const std::int64_t wanted = std::min({pacer_.steps(), to_frame, structure_.settings.max_iterations - before});
-        for (const ResidualSample& sample : solver_.run(wanted)) {
+        for (const ResidualSample& sample : solver_->run(wanted)) {
             take(sample);
         }
-        if (solver_.motion().iterations - before == std::min(pacer_.steps(), Solver::longest_batch)) {
-            pacer_.record(solver_.motion().iterations - before, watch.seconds());
+        if (solver_->motion().iterations - before == std::min(pacer_.steps(), Solver::longest_batch)) {
+            pacer_.record(solver_->motion().iterations - before, watch.seconds());
         }
     }
 
     void publish(Sink& sink) override {
-        const Motion& motion = solver_.motion();
+        const Motion& motion = solver_->motion();
         const bool has_ended =
             motion.outcome != Outcome::moving || motion.iterations >= structure_.settings.max_iterations;
         if (has_ended && !is_done() && (samples_.empty() || samples_[samples_.size() - 2] < last_check_.iteration)) {
@@ -68,10 +75,10 @@ public:
             return;
         }
         if (has_ended) {
-            solver_.read_positions(state_.positions);
+            solver_->read_positions(state_.positions);
             end_solve(sink);
         } else if (iterations() > framed_ && frame_after(iterations() - 1) == iterations()) {
-            solver_.read_positions(state_.positions);
+            solver_->read_positions(state_.positions);
             add_frame(Snapshot(structure_, load_case_, state_), time_within_solve(), ", still moving", sink);
             framed_ = iterations();
         }
@@ -93,7 +100,7 @@ public:
         if (is_done()) {
             return;
         }
-        solver_.read_positions(state_.positions);
+        solver_->read_positions(state_.positions);
         archive_state(archive, "state", structure_, state_);
         for (int earlier = 0; earlier < solve_.stage; ++earlier) {
             if (is_needed_after(earlier, solve_.stage)) {
@@ -103,17 +110,17 @@ public:
         if (archive.is_restoring()) {
             start_solver();
         }
-        solver_.state(archive);
+        solver_->state(archive);
     }
 
-    [[nodiscard]] std::size_t allocated_bytes() const override { return solver_.allocated_bytes(); }
+    [[nodiscard]] std::size_t allocated_bytes() const override { return solver_->allocated_bytes(); }
 
 private:
     [[nodiscard]] bool is_done() const { return solve_.stage >= std::ssize(structure_.stages); }
     [[nodiscard]] const Stage& stage() const { return structure_.stages[solve_.stage]; }
     [[nodiscard]] bool is_last_part() const { return solve_.part + 1 == stage().parts; }
     [[nodiscard]] std::int64_t iterations() const {
-        return earlier_iterations_ + (is_done() ? 0 : solver_.motion().iterations);
+        return earlier_iterations_ + (is_done() ? 0 : solver_->motion().iterations);
     }
 
     [[nodiscard]] std::int64_t frame_after(std::int64_t iteration) const {
@@ -127,7 +134,7 @@ private:
     }
 
     [[nodiscard]] double time_within_solve() const {
-        const auto count = double(solver_.motion().iterations + 1);
+        const auto count = double(solver_->motion().iterations + 1);
         return time_at(count / (count + 1000));
     }
 
@@ -149,7 +156,7 @@ private:
     void start_solver() {
         load_case_ = {};
         load_case_ = load_case_of(structure_, solve_, state_);
-        solver_.start(load_case_, state_);
+        solver_->start(load_case_, state_);
     }
 
     void add_frame(const Snapshot& snapshot, double time, const std::string& remark, Sink& sink) const {
@@ -181,7 +188,7 @@ private:
     std::optional<FoundForm> judge(const Snapshot& snapshot, Sink& sink) {
         const std::string label = label_of(structure_, solve_);
         try {
-            if (const std::string doubt = require_balance(snapshot, solver_.motion(), last_check_.residual);
+            if (const std::string doubt = require_balance(snapshot, solver_->motion(), last_check_.residual);
                 !doubt.empty()) {
                 sink.warning(label + ": " + doubt);
             }
@@ -201,12 +208,16 @@ private:
     }
 
     void record(const Snapshot& snapshot, const std::optional<FoundForm>& found, Sink& sink) {
-        Results results = results_of(snapshot);
+        auto pending = meanwhile(structure_.host(), [&] { return results_of(snapshot); });
+        if (is_last_part() && run_.keeps_tables) {
+            sink.shape(stage().name, mesh_of(structure_, state_, cells_, stage().name));
+        }
+        add_frame(snapshot, time_at(1), "", sink);
+        Results results = pending.get();
         results["iterations"] = double(iterations() - iterations_before_stage_);
         results["residual"] = last_check_.residual;
         results["prestress_error"] = found ? found->prestress_error : 0;
         history_.add(solve_.stage, results);
-        add_frame(snapshot, time_at(1), "", sink);
         if (!is_last_part()) {
             return;
         }
@@ -215,7 +226,6 @@ private:
             sink.warning(fmt::format("stage {}: {}", stage().name, doubt));
         }
         if (run_.keeps_tables) {
-            sink.shape(stage().name, mesh_of(structure_, state_, cells_, stage().name));
             sink.table(stage().name + "_reactions", table_of_reactions(snapshot));
             sink.table(stage().name + "_lines", table_of_lines(snapshot));
         }
@@ -259,7 +269,7 @@ private:
 
     const Structure& structure_;
     const RunSettings& run_;
-    Solver solver_;
+    std::unique_ptr<Solver> solver_;
     History history_;
     std::shared_ptr<const MeshCells> cells_;
     State state_;

@@ -82,7 +82,8 @@ private:
 /// With the grains that reach into a box.
 std::vector<Place> crowd_of(const Space& space, const std::vector<Sphere>& spheres, const Box& box,
                             const std::vector<Place>& others) {
-    auto places = with_room_for<Place>(spheres.size());
+    std::vector<Place> places;
+    places.reserve(spheres.size());
     double largest = 0;
     for (const Sphere& sphere : spheres) {
         places.push_back({sphere.centre, sphere.radius});
@@ -156,7 +157,7 @@ Filling fill(const Setup& setup, const Execution& execution, const Group& group,
              const Surroundings& surroundings) {
     const Region region = group.settings->region.region();
     const Placement placement{region, opened(setup.space, region), group.draws.key(), first};
-    std::vector<Sphere> spheres = filled_with<Sphere>(end - first);
+    std::vector<Sphere> spheres(end - first);
     Cpu::for_pass(spheres.size(), execution.threads).for_each_job(end - first, [&](std::int64_t index) {
         const double radius = group.radius(first + int(index));
         spheres[index] = {placement.centre(int(index), radius, 0), radius, group.settings->velocity.value_or(Point()),

@@ -100,7 +100,8 @@ void Solver::add(const std::vector<Sphere>& spheres, int group) {
     if (std::ssize(spheres) > most_grains - next_id_) {
         throw RunFailure(fmt::format("the limit is {} grains in a run, with those that have left", most_grains));
     }
-    auto grains = with_room_for<GrainState>(spheres.size());
+    std::vector<GrainState> grains;
+    grains.reserve(spheres.size());
     for (const Sphere& sphere : spheres) {
         grains.push_back({sphere, next_id_++, group});
     }
@@ -110,9 +111,11 @@ void Solver::add(const std::vector<Sphere>& spheres, int group) {
 
 void Solver::append(const std::vector<GrainState>& grains) {
     const auto kept = std::size_t(scene_.near.count);
-    auto places = with_room_for<Place>(grains.size());
+    std::vector<Place> places;
+    places.reserve(grains.size());
     with_real(precision_, [&]<class Real>(Real) {
-        auto motions = with_room_for<Motion<Real>>(grains.size());
+        std::vector<Motion<Real>> motions;
+        motions.reserve(grains.size());
         for (const auto& [sphere, id, group, index] : grains) {
             places.push_back({sphere.centre, sphere.radius});
             motions.push_back({sphere.velocity.template as<Real>(), sphere.spin.template as<Real>(), id, group});
@@ -260,7 +263,7 @@ Surroundings Solver::surroundings() const {
 std::vector<GrainState> Solver::grains() const {
     return with_real(precision_, [&]<class Real>(Real) {
         const GrainsById<Real> view(*stepper_, scene_, next_id_);
-        auto grains = filled_with<GrainState>(view.size());
+        std::vector<GrainState> grains(view.size());
         for (std::size_t rank = 0; rank < grains.size(); ++rank) {
             grains[rank] = view[rank];
         }

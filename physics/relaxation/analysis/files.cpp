@@ -1,6 +1,5 @@
 #include "physics/relaxation/analysis/files.hpp"
 
-#include "engine/compute/cpu.hpp"
 #include "engine/scenario/text.hpp"
 
 namespace lockstep::relaxation {
@@ -10,22 +9,20 @@ constexpr auto no_value = float(maths::not_a_number);
 
 template <class VectorOf>
 std::vector<double> on_nodes(const Structure& structure, const VectorOf& vector_of) {
-    std::vector<double> values;
-    values.reserve(3 * structure.positions.size());
-    for (int node = 0; node < std::ssize(structure.positions); ++node) {
-        const Vector vector = vector_of(node);
-        values.insert(values.end(), {vector.x, vector.y, vector.z});
-    }
+    std::vector<double> values(3 * structure.positions.size());
+    structure.host().for_each_job(std::ssize(structure.positions), [&](std::int64_t node) {
+        const Vector vector = vector_of(int(node));
+        std::ranges::copy(std::array{vector.x, vector.y, vector.z}, &values[3 * node]);
+    });
     return values;
 }
 
 /// The fields on the cells. Each is NaN on those of the other kind.
 struct CellFields {
     explicit CellFields(std::size_t cells)
-        : group(filled_with(cells, 0)), state(filled_with(cells, 0)), force(filled_with(cells, no_value)),
-          unstressed_length(filled_with(cells, no_value)), stress(filled_with(3 * cells, no_value)),
-          principal_stress(filled_with(2 * cells, no_value)), principal_direction(filled_with(3 * cells, no_value)),
-          warp_direction(filled_with(3 * cells, no_value)) {}
+        : group(cells), state(cells), force(cells, no_value), unstressed_length(cells, no_value),
+          stress(3 * cells, no_value), principal_stress(2 * cells, no_value), principal_direction(3 * cells, no_value),
+          warp_direction(3 * cells, no_value) {}
 
     void set_line(const Snapshot& snapshot, int line) {
         state[line] = int(snapshot.is_slack(line) ? Tautness::slack : Tautness::taut);
@@ -59,11 +56,10 @@ struct CellFields {
 CellFields cell_fields(const Snapshot& snapshot, const MeshCells& cells) {
     const auto lines = std::int64_t(cells.line_count());
     CellFields fields(cells.count());
-    Cpu::for_pass(cells.count(), snapshot.structure.run.threads)
-        .for_each_job(std::int64_t(cells.count()), [&](std::int64_t cell) {
-            cell < lines ? fields.set_line(snapshot, int(cell))
-                         : fields.set_triangle(snapshot.triangle(int(cell - lines)), cell);
-        });
+    snapshot.structure.host().for_each_job(std::int64_t(cells.count()), [&](std::int64_t cell) {
+        cell < lines ? fields.set_line(snapshot, int(cell))
+                     : fields.set_triangle(snapshot.triangle(int(cell - lines)), cell);
+    });
     for (std::size_t index = 0; index < cells.groups.size(); ++index) {
         std::fill(fields.group.data() + cells.groups[index].first, fields.group.data() + cells.groups[index].end,
                   int(index));
@@ -84,6 +80,7 @@ std::shared_ptr<const MeshCells> cells_of(const Structure& structure) {
     for (const Ends& ends : structure.lines) {
         cells->lines.insert(cells->lines.end(), ends.nodes.begin(), ends.nodes.end());
     }
+    cells->triangles.reserve(3 * structure.triangles.size());
     for (const Corners& corners : structure.triangles) {
         cells->triangles.insert(cells->triangles.end(), corners.nodes.begin(), corners.nodes.end());
     }

@@ -2,6 +2,7 @@
 #include "physics/relaxation/setup/assembly.hpp"
 
 #include "engine/compute/connected_parts.hpp"
+#include "engine/compute/meanwhile.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/outputs.hpp"
@@ -110,7 +111,7 @@ void warn_of_idle_parts(const Assembly& assembly) {
 }
 
 /// Those of a second layer may lie on the first.
-void warn_of_coincident_nodes(const Assembly& assembly) {
+std::vector<int> coincident_nodes(const Assembly& assembly) {
     const Structure& structure = assembly.structure;
     const std::vector<double> edges = shortest_edges(structure, structure.positions);
     NodeFinder finder(structure.positions, structure.positions.size(),
@@ -122,6 +123,10 @@ void warn_of_coincident_nodes(const Assembly& assembly) {
     for (const int node : nodes) {
         finder.first_near(structure.positions[node]) < 0 ? finder.add(node) : doubles.push_back(node);
     }
+    return doubles;
+}
+
+void warn_of_coincident_nodes(const Assembly& assembly, const std::vector<int>& doubles) {
     if (!doubles.empty()) {
         assembly.reading.warn("model",
                               fmt::format("nodes lie on others without being joined to them ({} in all, as the "
@@ -169,6 +174,22 @@ void drop_idle_holds(Assembly& assembly) {
     });
 }
 
+using Step = void (*)(Assembly&);
+
+/// The steps of a row are all taken, so that their errors are shown together. A row needs those before it to be free of
+/// errors. Returns whether all were taken.
+bool take_steps(Assembly& assembly, const std::vector<std::vector<Step>>& rows) {
+    for (const std::vector<Step>& row : rows) {
+        if (!assembly.reading.is_sound("model")) {
+            return false;
+        }
+        for (const Step step : row) {
+            step(assembly);
+        }
+    }
+    return true;
+}
+
 } // namespace
 
 std::vector<int> Assembly::nodes_in(const SetNames& sets, const std::string& path) const {
@@ -200,6 +221,7 @@ void place_nodes(Assembly& assembly) {
         structure.box.take(assembly.geometry.points[node]);
     }
     structure.centre = 0.5 * (structure.box.low + structure.box.high);
+    structure.positions.reserve(assembly.geometry.points.size());
     for (const Vector& point : assembly.geometry.points) {
         structure.positions.push_back(point - structure.centre);
     }
@@ -224,27 +246,23 @@ void build(Structure& structure, Reading& reading) {
         reading.error("model", fmt::format("there may be {} membranes, and as many chambers", most_groups));
     }
     Assembly assembly{settings, reading, structure, geometry_of(settings, reading)};
-    // The steps of a row are all taken, so that their errors are shown together. A row needs those above it.
-    const std::vector<std::vector<void (*)(Assembly&)>> rows{
-        {check_materials},
-        {add_lines, add_membranes, add_supports},
-        {add_bare_faces},
-        {place_nodes, find_unstressed_lengths, check_warps, add_loads, add_chambers},
-        {add_stages}};
-    for (const auto& row : rows) {
-        if (!reading.is_sound("model")) {
-            return;
-        }
-        for (const auto step : row) {
-            step(assembly);
-        }
+    if (!take_steps(assembly,
+                    {{check_materials}, {add_lines, add_membranes, add_supports}, {add_bare_faces}, {place_nodes}})) {
+        return;
+    }
+    auto doubles = meanwhile(structure.host(), [&] { return coincident_nodes(assembly); });
+    for (const Step step : {find_unstressed_lengths, check_warps, add_loads, add_chambers}) {
+        step(assembly);
+    }
+    if (!take_steps(assembly, {{add_stages}})) {
+        return;
     }
     if (settings.tolerance > greatest_trusted_residual) {
         reading.warn("model.solver.tolerance",
                      "with so much out of balance, the shapes may be far from their equilibrium");
     }
     warn_of_idle_parts(assembly);
-    warn_of_coincident_nodes(assembly);
+    warn_of_coincident_nodes(assembly, doubles.get());
     warn_of_loose_parts(assembly);
 }
 

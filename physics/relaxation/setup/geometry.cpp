@@ -127,7 +127,7 @@ Set part_of(const Geometry& geometry, const SetSettings& settings) {
 } // namespace
 
 void sort_distinct(std::vector<int>& indices) {
-    const std::size_t range = indices.empty() ? 0 : *std::max_element(indices.begin(), indices.end()) + 1;
+    const std::size_t range = indices.empty() ? 0 : std::ranges::max(indices) + 1;
     if (range > 16 * indices.size()) {
         std::sort(indices.begin(), indices.end());
         indices.erase(std::unique(indices.begin(), indices.end()), indices.end());

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/box.hpp"
+#include "engine/compute/cpu.hpp"
 #include "engine/model/problem.hpp"
 #include "physics/relaxation/method/net.hpp"
 #include "physics/relaxation/settings.hpp"
@@ -91,6 +92,9 @@ struct Structure {
     [[nodiscard]] double given_force(const LineGroup& group, int line, double length) const {
         return given_values[line] * (group.given == LineGroup::Given::force_density ? length : 1);
     }
+
+    /// For a pass over the nodes or the elements.
+    [[nodiscard]] Cpu host() const { return Cpu::for_pass(used_nodes.size(), run.threads); }
 
     [[nodiscard]] bool is_used(int node) const {
         return std::binary_search(used_nodes.begin(), used_nodes.end(), node);

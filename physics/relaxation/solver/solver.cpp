@@ -7,13 +7,13 @@ namespace {
 
 template <class T>
 std::vector<T> picked(const Cpu& cpu, const std::vector<T>& values, const std::vector<int>& numbers) {
-    std::vector<T> chosen = filled_with<T>(numbers.size());
+    std::vector<T> chosen(numbers.size());
     cpu.for_each_job(std::ssize(numbers), [&](std::int64_t index) { chosen[index] = values[numbers[index]]; });
     return chosen;
 }
 
 std::vector<double> picked(const Cpu& cpu, const GradientColumns& gradients, const std::vector<int>& numbers) {
-    std::vector<double> chosen = filled_with<double>(4 * numbers.size());
+    std::vector<double> chosen(4 * numbers.size());
     cpu.for_each_job(std::ssize(numbers), [&](std::int64_t index) {
         GradientColumns::set(chosen.data(), numbers.size(), index, gradients[numbers[index]]);
     });

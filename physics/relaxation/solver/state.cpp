@@ -59,8 +59,8 @@ Gradients gradients_of(const Structure& structure, int triangle, const std::vect
 void set_triangles(const Structure& structure, const Reference& reference, bool finds_form, LoadCase& load_case) {
     constexpr int chunk = 1 << 14;
     const auto count = int(structure.triangles.size());
-    load_case.gradient_values = filled_with<double>(4 * std::size_t(count));
-    load_case.loadings = filled_with<Loading>(count);
+    load_case.gradient_values = std::vector<double>(4 * std::size_t(count));
+    load_case.loadings = std::vector<Loading>(count);
     Cpu(structure.run.threads).for_each_task(maths::parts_to_cover(count, chunk), [&](int task, int /*worker*/) {
         for (int triangle = task * chunk; triangle < std::min(count, (task + 1) * chunk); ++triangle) {
             GradientColumns::set(load_case.gradient_values.data(), count, triangle,

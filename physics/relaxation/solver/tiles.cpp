@@ -1,7 +1,5 @@
 #include "physics/relaxation/solver/tiles.hpp"
 
-#include "engine/compute/cpu.hpp"
-
 #include <bit>
 #include <numeric>
 
@@ -29,12 +27,13 @@ void bisect(std::span<Point> points, std::size_t half) {
 
 /// The leaves of a k-d tree, in which each aligned run of a power of two is compact.
 std::vector<int> compact_order(const Structure& structure) {
-    auto points = with_room_for<Point>(structure.used_nodes.size());
+    std::vector<Point> points;
+    points.reserve(structure.used_nodes.size());
     for (const int node : structure.used_nodes) {
         const RoughVector place = structure.positions[node].as<float>();
         points.push_back({{place.x, place.y, place.z}, node});
     }
-    const Cpu cpu = Cpu::for_pass(points.size(), structure.run.threads);
+    const Cpu cpu = structure.host();
     for (std::size_t run = std::bit_ceil(points.size()); run > strands; run /= 2) {
         cpu.for_each_task(int(maths::parts_to_cover(points.size(), run)), [&](int task, int /*worker*/) {
             const std::span<Point> own =
