@@ -1,6 +1,6 @@
 add_library(lockstep_output STATIC
-    background.cpp benchmark_file.cpp checkpoint.cpp comparison.cpp convergence_file.cpp csv.cpp disk.cpp exports.cpp
-    files.cpp hdf5.cpp layout.cpp piece_writer.cpp pieces.cpp run_folder.cpp schema.cpp scribe.cpp
+    assembly.cpp background.cpp benchmark_file.cpp checkpoint.cpp comparison.cpp convergence_file.cpp csv.cpp disk.cpp
+    exports.cpp files.cpp hdf5.cpp layout.cpp piece_writer.cpp pieces.cpp run_folder.cpp schema.cpp scribe.cpp
     seal.cpp slices.cpp summary_file.cpp sweep_folder.cpp verification.cpp vtk_frames.cpp xml.cpp)
 target_compile_definitions(lockstep_output PUBLIC LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(lockstep_output

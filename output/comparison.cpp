@@ -1,7 +1,7 @@
 #include "output/comparison.hpp"
 
+#include "output/assembly.hpp"
 #include "output/files.hpp"
-#include "output/pieces.hpp"
 #include "output/summary_file.hpp"
 #include "output/sweep_folder.hpp"
 

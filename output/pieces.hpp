@@ -3,7 +3,8 @@
 #include "engine/model/sink.hpp"
 #include "output/hdf5.hpp"
 
-#include <map>
+#include <algorithm>
+#include <limits>
 
 /// An open HDF5 file does not survive a kill. So a running job writes closed pieces, each laid out like results.h5,
 /// and results.h5 is put together from them when the job stops. docs/run-folder.md gives the rules.
@@ -39,20 +40,31 @@ using Piece = std::vector<Slice>;
 
 void write_piece(const std::filesystem::path& file, const Piece& slices);
 
-/// Joins an earlier results.h5, if there is one, the stored pieces, and then those that are `held` in memory.
-void assemble(const std::filesystem::path& earlier_results, const std::vector<std::filesystem::path>& pieces,
-              const std::vector<Piece>& held, const std::filesystem::path& destination);
+/// Gives a dataset the attributes of a slice.
+void describe(const hdf5::Dataset& dataset, const Slice& slice);
 
-/// The same for spikes.h5, which takes all below /spikes, and is in the SONATA format.
-void assemble_spikes(const std::filesystem::path& earlier_spikes, const std::vector<std::filesystem::path>& pieces,
-                     const std::vector<Piece>& held, const std::filesystem::path& destination);
+/// All of a stored slice but its values.
+Slice description_of(const std::string& name, const hdf5::Dataset& dataset);
 
-/// The file that a dataset of a piece goes to.
-enum class Part : bool { results, spikes };
+hdf5::Element element_of(const Values& values);
 
-/// How many rows of each dataset they hold. Throws an InputError if one is damaged or missing.
-std::map<std::string, std::size_t> rows_recorded(const std::filesystem::path& earlier,
-                                                 const std::vector<std::filesystem::path>& pieces,
-                                                 Part part = Part::results);
+/// Puts so many rows from row `first` on. Those past the end are left out, and narrow ones are filled up.
+template <class T>
+void put_rows(const hdf5::Dataset& to, std::size_t first, std::span<const T> values, std::size_t rows) {
+    const std::size_t width = rows > 0 ? values.size() / rows : 0;
+    const std::size_t room = to.extents()[0];
+    const std::size_t kept = std::min(rows, room - std::min(room, first));
+    if (width >= to.row_size()) {
+        return to.write_rows(first, values.first(kept * width));
+    }
+    for (std::size_t row = 0; row < kept; ++row) {
+        std::vector<T> filled(to.row_size(), std::is_integral_v<T> ? T(-1) : std::numeric_limits<T>::quiet_NaN());
+        std::ranges::copy(values.subspan(row * width, width), filled.begin());
+        to.write_rows<T>(first + row, filled);
+    }
+}
+
+/// The same for the values of a slice.
+void put_slice(const Slice& slice, std::size_t first, const hdf5::Dataset& to);
 
 } // namespace lockstep

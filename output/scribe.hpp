@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/model/store.hpp"
-#include "output/pieces.hpp"
+#include "output/assembly.hpp"
 
 namespace lockstep {
 

@@ -2,6 +2,7 @@
 #include "output/scribe.hpp"
 #include "tests/support/support.hpp"
 
+#include "output/assembly.hpp"
 #include <fstream>
 
 namespace lockstep::test {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/binary_search.hpp"
 #include "physics/josephson/method/work.hpp"
 
 /// The signals' currents. Times are formed in double for each group of four steps, so they lose no digits in a long
@@ -48,11 +49,7 @@ LOCKSTEP_HOST_DEVICE double table_value(const Signal& signal, const double* numb
     const double own = maths::clamp((time - signal.origin) * signal.rate, times[0], times[last]);
     int low = maths::min(int((own - times[0]) * signal.inverse_width), last - 1);
     if (own < times[low] || own > times[low + 1]) {
-        low = 0;
-        for (int high = last; high - low > 1;) {
-            const int middle = low + (high - low) / 2;
-            (times[middle] <= own ? low : high) = middle;
-        }
+        low = last_where(0, last, [&](int row) { return times[row] <= own; });
     }
     return values[low] + (own - times[low]) / (times[low + 1] - times[low]) * (values[low + 1] - values[low]);
 }

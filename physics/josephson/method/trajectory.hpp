@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/atomic.hpp"
+#include "engine/compute/binary_search.hpp"
 #include "physics/josephson/method/block.hpp"
 
 /// The life of a trajectory between its blocks: its start, and what each kind of experiment does at its marks.
@@ -36,16 +37,8 @@ LOCKSTEP_HOST_DEVICE void set_force(Lane& lane, const Work& work, Features featu
 }
 
 LOCKSTEP_HOST_DEVICE int ensemble_holding(std::int64_t record, const Work& work) {
-    int low = 0;
-    for (int high = work.ensemble_count; high - low > 1;) {
-        const int middle = low + (high - low) / 2;
-        if (work.ensembles[middle].first_record <= record) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
+    return last_where(0, work.ensemble_count,
+                      [&](int ensemble) { return work.ensembles[ensemble].first_record <= record; });
 }
 
 template <class Real>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/binary_search.hpp"
 #include "physics/neurons/method/custom.hpp"
 #include "physics/neurons/method/hodgkin_huxley.hpp"
 #include "physics/neurons/method/plasticity.hpp"
@@ -104,12 +105,8 @@ template <class Block>
 LOCKSTEP_HOST_DEVICE Part probes_of(const Block& block) {
     const Part all = block.population.probes;
     const auto first_from = [&](int neuron) {
-        int low = all.first;
-        for (int high = all.end(); low < high;) {
-            const int middle = (low + high) / 2;
-            (block.network.probes[middle].neuron < neuron ? low = middle + 1 : high = middle);
-        }
-        return low;
+        return first_where(all.first, all.end(),
+                           [&](int probe) { return block.network.probes[probe].neuron >= neuron; });
     };
     const int first = first_from(block.first);
     return {first, first_from(block.first + block.count) - first};

@@ -21,11 +21,16 @@ Step step_of(double time, double step) {
     return Step(maths::clamp(std::ceil(time / step - 1e-6), 1.0, last_possible_step + 1.0));
 }
 
+constexpr const char* has_early_times = "has times before 0, which all fire in the first step";
+
+bool starts_early(const std::vector<double>& times) {
+    return std::ranges::any_of(times, [](double time) { return time < 0; });
+}
+
 void add_firings(const SpikeFile& spikes, const std::filesystem::path& file, const Named<PopulationSettings>& source,
                  double step, Firings& firings, Reading& reading) {
-    if (std::ranges::any_of(spikes.seconds, [](double time) { return time < 0; })) {
-        reading.warn(source.value.neuron.path,
-                     file.filename().string() + " has times before 0, which all fire in the first step");
+    if (starts_early(spikes.seconds)) {
+        reading.warn(source.value.neuron.path, file.filename().string() + " " + has_early_times);
     }
     for (std::size_t index = 0; index < spikes.ids.size(); ++index) {
         const std::int32_t neuron = source.value.neuron_with_id(spikes.ids[index]);
@@ -47,6 +52,9 @@ Firings firings_of(const Named<PopulationSettings>& source, double step, Reading
         throw InputError(fmt::format("there are {} lists of times for the {} neurons of {}", given.times->size(),
                                      source.value.size, in_quotes(source.name)),
                          "a neuron that never fires has []");
+    }
+    if (given.times && std::ranges::any_of(*given.times, starts_early)) {
+        reading.warn(source.value.neuron.path, std::string("it ") + has_early_times);
     }
     for (std::int32_t neuron = 0; given.times && neuron < source.value.size; ++neuron) {
         for (const double time : (*given.times)[neuron]) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/binary_search.hpp"
 #include "engine/compute/vector3.hpp"
 #include "physics/radio/method/propagation.hpp"
 
@@ -19,11 +20,7 @@ struct PatternRows {
     template <class Real>
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Real attenuation(const PatternRow* rows, Real degrees) const {
         const double angle = degrees < 0 ? double(degrees) + 360 : double(degrees);
-        int low = first;
-        for (int high = last; high - low > 1;) {
-            const int middle = (low + high) / 2;
-            (rows[middle].degrees <= angle ? low : high) = middle;
-        }
+        const int low = last_where(first, last, [&](int row) { return rows[row].degrees <= angle; });
         const Real share = Real(angle - rows[low].degrees) / Real(rows[low + 1].degrees - rows[low].degrees);
         return Real(rows[low].attenuation) + share * Real(rows[low + 1].attenuation - rows[low].attenuation);
     }

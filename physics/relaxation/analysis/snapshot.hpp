@@ -1,7 +1,7 @@
 #pragma once
 
 #include "physics/relaxation/method/pass.hpp"
-#include "physics/relaxation/solver/state.hpp"
+#include "physics/relaxation/solver/load_case.hpp"
 
 namespace lockstep::relaxation {
 

@@ -7,7 +7,7 @@
 #include "engine/scenario/vector_text.hpp"
 #include "physics/relaxation/outputs.hpp"
 #include "physics/relaxation/setup/node_finder.hpp"
-#include "physics/relaxation/solver/state.hpp"
+#include "physics/relaxation/solver/load_case.hpp"
 
 namespace lockstep::relaxation {
 namespace {

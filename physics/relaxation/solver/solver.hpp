@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/compute/cpu.hpp"
-#include "physics/relaxation/solver/state.hpp"
+#include "physics/relaxation/solver/load_case.hpp"
 #include "physics/relaxation/solver/stepper.hpp"
 #include "physics/relaxation/solver/tiles.hpp"
 

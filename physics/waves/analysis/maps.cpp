@@ -48,6 +48,9 @@ auto Maps<Real>::extreme(const std::string& field) const -> std::vector<Map> {
     if (field == "max_speed") {
         return {[speed = stepper_.view(Lasting::max_speed)](int cell) { return nan_if_unset(speed[cell]); }};
     }
+    if (field != "max_eta" && field != "max_depth") {
+        fail_undeclared(field);
+    }
     return {[this, as_depth = field == "max_depth", eta = stepper_.view(Lasting::max_eta)](int cell) {
         return nan_if_unset(as_depth ? eta[cell] - bed(cell) : scene_.setup.water_level + eta[cell]);
     }};

@@ -153,6 +153,8 @@ TEST_CASE("Equations that would lose a slow variable or a current are warned of,
     const std::string file = scratch.write("early.csv", "id,time [ms]\n0,-20\n0,1\n");
     CHECK_HOLDS(warnings_of(one_synapse, {"model.populations.a.neuron={type: spike_source, file: '" + file + "'}"}),
                 "early.csv has times before 0");
+    CHECK_HOLDS(warnings_of(one_synapse, {"model.populations.a.neuron={type: spike_source, times: [[-20 ms, 1 ms]]}"}),
+                "it has times before 0");
 }
 
 } // namespace lockstep::test

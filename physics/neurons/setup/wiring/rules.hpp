@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/atomic.hpp"
+#include "engine/compute/binary_search.hpp"
 #include "engine/compute/ranks.hpp"
 #include "physics/neurons/method/network.hpp"
 #include "physics/neurons/setup/wiring/draws.hpp"
@@ -205,12 +206,9 @@ struct FindRows {
     std::int64_t* row_starts;
 
     LOCKSTEP_HOST_DEVICE void operator()(std::int64_t source) const {
-        std::int64_t low = 0;
-        for (std::int64_t high = count; low < high;) {
-            const std::int64_t middle = (low + high) / 2;
-            (pairs[middle] < pair_key(source, 0, target_bits) ? low = middle + 1 : high = middle);
-        }
-        row_starts[source] = low;
+        const std::uint64_t first_key = pair_key(source, 0, target_bits);
+        row_starts[source] =
+            first_where<std::int64_t>(0, count, [&](std::int64_t pair) { return pairs[pair] >= first_key; });
     }
 };
 

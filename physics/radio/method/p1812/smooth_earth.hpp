@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/binary_search.hpp"
 #include "physics/radio/method/ray.hpp"
 
 /// Diffraction over a smooth sphere [22-36].
@@ -81,14 +82,7 @@ LOCKSTEP_HOST_DEVICE Skyline<Real> smooth_skyline(const Profile& profile, const 
             const Obstacle<Real> obstacle = ray.meets({0, profile.along(index), 0, 0, 0, 0});
             return measure(obstacle);
         };
-        int low = 1;
-        for (int high = ray.last - 1; low < high;) {
-            const int middle = (low + high) / 2;
-            const bool rises = at(middle + 1) > at(middle);
-            low = rises ? middle + 1 : low;
-            high = rises ? high : middle;
-        }
-        return at(low);
+        return at(first_where(1, ray.last - 1, [&](int index) { return !(at(index + 1) > at(index)); }));
     };
     const Real sharpness = peak_of([](const Obstacle<Real>& at) { return at.sharpness(at.intrusion); });
     if (sharpness < 0) {
