@@ -1,8 +1,11 @@
 #include "cli/launch.hpp"
 
 #include "cli/modules.hpp"
+#include "cli/outcome.hpp"
 #include "cli/report.hpp"
 #include "cli/terminal.hpp"
+#include "engine/run/fingerprint.hpp"
+#include "engine/run/overrides.hpp"
 #include "engine/run/signals.hpp"
 #include "engine/run/sweep.hpp"
 #include "engine/scenario/text.hpp"
@@ -10,9 +13,6 @@
 #include "engine/scenario/yaml.hpp"
 #include "output/disk.hpp"
 
-#include "cli/outcome.hpp"
-#include "engine/run/fingerprint.hpp"
-#include "engine/run/overrides.hpp"
 #include <fmt/core.h>
 
 namespace lockstep::cli {

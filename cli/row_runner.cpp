@@ -1,13 +1,13 @@
 #include "cli/row_runner.hpp"
 #include "cli/launch.hpp"
 #include "cli/modules.hpp"
+#include "cli/outcome.hpp"
 #include "cli/terminal.hpp"
+#include "engine/run/overrides.hpp"
 #include "engine/scenario/text.hpp"
 #include "engine/scenario/yaml.hpp"
 #include "output/summary_file.hpp"
 
-#include "cli/outcome.hpp"
-#include "engine/run/overrides.hpp"
 #include <fmt/core.h>
 
 namespace lockstep::cli {

@@ -15,7 +15,7 @@
 #include "output/sweep_folder.hpp"
 
 #include <fmt/core.h>
-#include <thread>
+#include <future>
 
 namespace lockstep::cli {
 namespace {
@@ -94,13 +94,18 @@ void prepare_for_rows(const Options& options) {
     }
 }
 
+/// The rows are checked against a glance at the GPU, which must come before the start takes its memory.
 CheckedSweep check_while_gpu_starts(Sweep& sweep, Request request) {
-    std::jthread starting_gpu;
-    if (request.backend == Backend::cuda) {
-        starting_gpu = std::jthread([] { find_gpu(); });
-        request.only_looks = true;
+    if (request.backend != Backend::cuda || !glance_at_gpu()) {
+        return check_sweep(sweep, request);
     }
-    return check_sweep(sweep, request);
+    std::future<GpuSearch> starting = std::async([] { return find_gpu(); });
+    request.only_looks = true;
+    CheckedSweep checked = check_sweep(sweep, request);
+    if (const GpuSearch search = starting.get(); !search.gpu) {
+        refuse_gpu(search.why_none);
+    }
+    return checked;
 }
 
 void announce(const SweepRecord& record, const Options& options) {

@@ -31,6 +31,9 @@ public:
         return {bytes, reinterpret_cast<const T*>(bytes.get())};
     }
 
+    /// Until its work is done. Only then may another back end read its arrays.
+    virtual void wait() const = 0;
+
     virtual void release(const void* array) = 0;
     virtual void sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bit) const = 0;
     [[nodiscard]] virtual std::size_t allocated_bytes() const = 0;
@@ -93,6 +96,7 @@ private:
 template <class Backend, class Interface>
 class OnBackend : public Interface {
 public:
+    void wait() const override { backend_.wait(); }
     void release(const void* array) override { backend_.release(array); }
 
     void sort(std::uint64_t* keys, std::size_t count, int low_bit, int high_bit) const override {

@@ -1,8 +1,8 @@
 #include "engine/compute/cuda.cuh"
 #include "engine/compute/failure.hpp"
 #include "engine/compute/machine.hpp"
-
 #include "engine/compute/spares.hpp"
+
 #include <cstdlib>
 #include <map>
 #include <mutex>

@@ -63,6 +63,10 @@ Placement place_on_cpu(const Problem& problem, const RunSettings& settings, cons
             problem.memory(Backend::cpu, settings)};
 }
 
+void refuse_gpu(const std::string& why_not) {
+    throw RunFailure("the cuda back end cannot be used: " + why_not);
+}
+
 void try_gpu(Placement& placement, const Problem& problem, const RunSettings& settings, const Request& request) {
     const GpuSearch search = find_gpu(request);
     const Memory on_gpu = problem.memory(Backend::cuda, settings);
@@ -73,7 +77,7 @@ void try_gpu(Placement& placement, const Problem& problem, const RunSettings& se
         placement.reason = request.backend ? "as asked" : "because a GPU was found";
         placement.memory = on_gpu;
     } else if (request.backend) {
-        throw RunFailure("the cuda back end cannot be used: " + why_not);
+        refuse_gpu(why_not);
     } else if (request.waits_for_gpu && on_any(request.ranks, search.gpu || search.is_full)) {
         throw RunFailure("the run began on a GPU, and " + why_not + "; try later, or go on with --backend cpu");
     } else {
@@ -86,6 +90,9 @@ Placement place(const Problem& problem, const RunSettings& settings, const Reque
     Placement placement = place_on_cpu(problem, settings, request);
     if (request.backend != Backend::cpu) {
         try_gpu(placement, problem, settings, request);
+    }
+    if (placement.memory.device > request.most_memory) {
+        refuse_gpu(shortage("GPU memory", placement.memory.device, request.most_memory));
     }
     const double available = std::min(available_memory(), request.most_memory); // before any rank goes on to allocate
     if (const double needed = shared_need(ranks, ranks.node, placement.memory.host); needed > available) {

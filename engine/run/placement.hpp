@@ -14,7 +14,7 @@ struct Request {
     bool waits_for_gpu = false;           ///< a GPU that is too full is a failure, and no reason to take the CPU
     int refinement = 1;                   ///< as in `RunSettings`
     bool prefers_gpu = false;             ///< with no back end given, even where it would gain nothing
-    double most_memory = maths::infinity; ///< on the host, if that is less than is free
+    double most_memory = maths::infinity; ///< of the host or the GPU, if that is less than is free
     bool only_looks = false;              ///< nothing will run, so a GPU need not be started
 };
 
@@ -51,6 +51,9 @@ bool gains_from_gpu(const Effort& effort, int threads);
 
 /// On the CPU, with no look at the GPU and no test of the memory.
 Placement place_on_cpu(const Problem& problem, const RunSettings& settings, const Request& request);
+
+/// Throws the RunFailure of a run that was asked to be on the GPU.
+[[noreturn]] void refuse_gpu(const std::string& why_not);
 
 /// Moves a run to the GPU if that can take it, or else notes why not. Throws a RunFailure if it had to be there.
 void try_gpu(Placement& placement, const Problem& problem, const RunSettings& settings, const Request& request);

@@ -37,7 +37,8 @@ void RowReader::read_ahead(Backend backend) {
             return std::nullopt;
         }
     };
-    while (threads_ > 1 && ahead_.size() < threads_ && next_ + ahead_.size() < rows_) {
+    const std::size_t at_once = backend == Backend::cuda ? std::min<std::size_t>(threads_, most_runs_on_gpu) : threads_;
+    while (at_once > 1 && ahead_.size() < at_once && next_ + ahead_.size() < rows_) {
         ahead_.push_back(std::async(std::launch::async, attempt, next_ + ahead_.size()));
     }
 }
@@ -50,6 +51,7 @@ RowReader::Row RowReader::next() {
         ahead_.pop_front();
     }
     if (!row) {
+        ahead_.clear(); // it may need their memory
         row = read(number, request_);
     }
     if (is_small(row->plan)) {

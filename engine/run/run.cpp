@@ -4,9 +4,9 @@
 #include "engine/run/collector.hpp"
 #include "engine/run/rank_archive.hpp"
 #include "engine/run/signals.hpp"
+#include "engine/scenario/text.hpp"
 #include "engine/scenario/units.hpp"
 
-#include "engine/scenario/text.hpp"
 #include <fmt/core.h>
 
 namespace lockstep {

@@ -2,12 +2,12 @@
 #include "physics/relaxation/simulation.hpp"
 
 #include "engine/compute/failure.hpp"
+#include "engine/compute/meanwhile.hpp"
 #include "engine/compute/stopwatch.hpp"
 #include "physics/relaxation/analysis/files.hpp"
 #include "physics/relaxation/analysis/verdict.hpp"
 #include "physics/relaxation/solver/solver.hpp"
 
-#include "engine/compute/meanwhile.hpp"
 #include <fmt/core.h>
 
 namespace lockstep::relaxation {

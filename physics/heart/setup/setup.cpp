@@ -124,7 +124,7 @@ void prepare_setup(Setup& setup, Reading& reading) {
                                 LOCKSTEP_IF_CUDA(cuda_stepper));
     Workshop workshop{setup, reading};
     build(workshop);
-    // On a GPU this also waits for the last job, before another stream reads what it wrote.
+    setup.backend->wait(); // the simulation has a back end of its own
     for (const void* array : workshop.temporaries) {
         setup.backend->release(array);
     }
