@@ -1,7 +1,7 @@
 add_library(lockstep_waves STATIC
     module.cpp outputs.cpp problem.cpp simulation.cpp
     keys/keys.cpp
-    setup/basin.cpp setup/probes.cpp setup/spectra.cpp setup/wavemakers.cpp
+    setup/basin.cpp setup/probes.cpp setup/spectra.cpp setup/wavemaker_checks.cpp setup/wavemakers.cpp
     analysis/maps.cpp
     cpu/waves_cpu.cpp)
 target_link_libraries(lockstep_waves PUBLIC lockstep_model PRIVATE lockstep_input)

@@ -13,6 +13,8 @@ struct SourceLine {
     double period_in_y; ///< of a periodic grid, or 0
     bool plane;
 
+    static constexpr double reach_in_widths = 4; ///< where the profile is cut off
+
     /// Of the source's Gaussian profile.
     [[nodiscard]] double width() const { return maths::max(2 * spacing, waves.depth / 2); }
 
