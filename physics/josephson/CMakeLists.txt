@@ -3,7 +3,7 @@ add_library(lockstep_josephson STATIC
     keys/keys.cpp
     setup/checks.cpp setup/ensembles.cpp setup/flux_plan.cpp setup/point.cpp setup/scan.cpp setup/setup.cpp
     setup/theory.cpp setup/time_step.cpp setup/washboard.cpp setup/waveforms.cpp
-    solver/flux_tally.cpp solver/observer.cpp
+    solver/flux_tally.cpp solver/observer.cpp solver/trajectories.cpp
     analysis/detection.cpp analysis/escape.cpp analysis/estimates.cpp analysis/forward_flux.cpp analysis/iv.cpp
     analysis/passages.cpp analysis/report.cpp
     cpu/josephson_cpu.cpp)

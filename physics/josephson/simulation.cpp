@@ -5,6 +5,7 @@
 #include "engine/compute/stopwatch.hpp"
 #include "physics/josephson/analysis/report.hpp"
 #include "physics/josephson/solver/observer.hpp"
+#include "physics/josephson/solver/trajectories.hpp"
 
 namespace lockstep::josephson {
 namespace {
@@ -14,44 +15,6 @@ constexpr double launch_seconds = 0.025;
 
 /// Each rank launches for so long before they meet. Since all go by the clock, none waits much.
 constexpr double seconds_between_meetings = 0.1;
-
-void transfer_lanes(Archive& archive, std::vector<Lane>& lanes) {
-    std::sort(lanes.begin(), lanes.end(), [](const Lane& a, const Lane& b) { return a.record < b.record; });
-    archive.count_of("lanes", lanes);
-    archive.column("lanes/record", lanes, &Lane::record);
-    archive.column("lanes/step", lanes, &Lane::step);
-    archive.column("lanes/mark", lanes, &Lane::mark);
-    archive.column("lanes/ensemble", lanes, &Lane::ensemble);
-    archive.column("lanes/leg", lanes, &Lane::leg);
-    archive.column("lanes/winding", lanes, &Lane::winding);
-    archive.column("lanes/phase", lanes, &Lane::phase);
-    archive.column("lanes/velocity", lanes, &Lane::velocity);
-    archive.column("lanes/force", lanes, &Lane::force);
-    archive.column("lanes/origin", lanes, &Lane::origin);
-    for (int source = 0; source < most_noise_sources; ++source) {
-        archive.column("lanes/coloured/" + std::to_string(source), lanes,
-                       [source](Lane& lane) -> double& { return lane.coloured[source]; });
-    }
-}
-
-std::array<std::int64_t, 2> sum_and_most_steps(std::span<const Ensemble> ensembles, const Record* records) {
-    std::int64_t sum = 0;
-    std::int64_t most = 0;
-    for (const Ensemble& ensemble : ensembles) {
-        for (const Record& record : std::span(records + ensemble.first_record, ensemble.size)) {
-            sum += record.steps();
-            most = std::max(most, record.steps());
-        }
-    }
-    return {sum, most};
-}
-
-/// What a checkpoint holds of the trajectories of all ranks. Only the first has it.
-struct Trajectories {
-    std::vector<Record> records;
-    std::vector<double> readings;
-    std::vector<Lane> lanes{};
-};
 
 /// Works through the rounds, a launch at a time. The trajectories are dealt to the ranks, so that each has its part of
 /// every ensemble.
@@ -131,14 +94,11 @@ public:
         archive.number("queue/next", next);
         archive.number("queue/steps", steps);
         if (Archive* whole = archive.on_first_rank()) {
-            all.records.resize(records_.whole);
-            whole->column("records", all.records, &Record::word);
-            whole->array("readings", all.readings, readings_.whole);
-            transfer_lanes(*whole, all.lanes);
+            all.state(*whole, setup_);
             tally_.state(*whole);
         }
         observer_.state(archive);
-        const bool is_extended = transfer_ends(archive);
+        const bool is_extended = transfer_ends(archive, setup_);
         if (!archive.is_restoring()) {
             return;
         }
@@ -146,8 +106,7 @@ public:
         if (!is_extended) {
             counters_.next = hand_.count_below(next);
         } else if (ranks_.is_first()) {
-            steps = reopen(all.records);
-            all.lanes.clear();
+            steps = all.reopen(setup_);
         }
         counters_.steps = ranks_.is_first() ? steps : 0;
         deal(std::move(all));
@@ -277,51 +236,15 @@ private:
         if (setup_.task() == Task::forward_flux || !ranks_.is_first()) {
             return;
         }
-        std::vector<std::array<std::int64_t, 2>> totals(setup_.points.size());
+        std::vector<Trajectories::Steps> totals(setup_.points.size());
         Cpu(threads_).for_each_task(int(totals.size()), [&](int point, int /*worker*/) {
-            totals[point] = sum_and_most_steps(setup_.ensembles_of(setup_.points[point]), ended_->records.data());
+            totals[point] = ended_->steps_of(setup_.ensembles_of(setup_.points[point]));
         });
         totals_.steps = 0;
         for (std::size_t point = 0; point < totals.size(); ++point) {
-            totals_.steps += totals[point][0];
-            latest_time_ = std::max(latest_time_, setup_.points[point].time_at(double(totals[point][1])));
+            totals_.steps += totals[point].sum;
+            latest_time_ = std::max(latest_time_, setup_.points[point].time_at(double(totals[point].most)));
         }
-    }
-
-    /// Returns whether the run has a later end than its checkpoint.
-    bool transfer_ends(Archive& archive) const {
-        std::vector<std::pair<double, std::int64_t>> stored;
-        stored.reserve(setup_.points.size());
-        for (const Point& point : setup_.points) {
-            stored.emplace_back(point.step, point.end);
-        }
-        archive.column("points/step", stored, [](auto& point) -> double& { return point.first; });
-        archive.column("points/end", stored, [](auto& point) -> std::int64_t& { return point.second; });
-        bool is_later = false;
-        for (std::size_t index = 0; index < stored.size(); ++index) {
-            const Point& point = setup_.points[index];
-            if (std::abs(stored[index].first / point.step - 1) > 1e-12) {
-                archive.refuse("the new end would change the automatic step; start a new run");
-            }
-            if (point.end < stored[index].second) {
-                archive.refuse("the new end must be later than the old one");
-            }
-            is_later = is_later || point.end > stored[index].second;
-        }
-        return is_later;
-    }
-
-    /// A trajectory that has ended keeps no state. But it depends on nothing else, so it can be run again from its
-    /// start. The watched ones all are, and take no sample twice. Returns the steps of those that stay ended.
-    std::int64_t reopen(std::vector<Record>& records) const {
-        std::int64_t steps = 0;
-        const Round& first = setup_.rounds.front();
-        for (std::int64_t index = 0; index < setup_.records; ++index) {
-            const bool is_watched = first.is_watched && index >= first.first_record && index < first.end_record;
-            records[index] = is_watched || !records[index].is_event() ? Record() : records[index];
-            steps += records[index].steps();
-        }
-        return steps;
     }
 
     const Setup& setup_;
