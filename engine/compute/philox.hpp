@@ -11,6 +11,9 @@ using PhiloxWords = std::array<std::uint32_t, 4>;
 
 namespace detail {
 
+inline constexpr std::uint32_t first_philox_factor = 0xD2511F53;
+inline constexpr std::uint32_t second_philox_factor = 0xCD9E8D57;
+
 #if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900)
 /// A word that Philox multiplies. On these GPUs a product of doubles is cheaper than a wide product of integers. So the
 /// word is held as the denormal double with the same bits, whose product with a fraction is exact until it is cut off.
@@ -56,8 +59,8 @@ struct PhiloxKey {
 /// Philox4x32-10 (Salmon, Moraes, Dror and Shaw 2011): four random words for a counter that the caller lays out.
 /// Nothing is shared, so a draw depends on no thread or order.
 LOCKSTEP_HOST_DEVICE PhiloxWords philox(PhiloxWords counter, const PhiloxKey& key) {
-    constexpr std::uint32_t first_factor = 0xD2511F53;
-    constexpr std::uint32_t second_factor = 0xCD9E8D57;
+    constexpr std::uint32_t first_factor = detail::first_philox_factor;
+    constexpr std::uint32_t second_factor = detail::second_philox_factor;
     auto first = detail::Multiplicand::of(counter[0]);
     auto second = detail::Multiplicand::of(counter[2]);
     LOCKSTEP_UNROLL

@@ -1,6 +1,7 @@
 // Each thread takes a bundle of lanes through their blocks together, one step at a time, in SIMD loops over the lanes.
 #include "engine/compute/cpu.hpp"
 #include "engine/compute/lanes.hpp"
+#include "engine/compute/philox_lanes.hpp"
 #include "physics/josephson/solver/stepper.hpp"
 
 namespace lockstep::josephson {
@@ -58,10 +59,14 @@ struct alignas(64) Columns {
 
 template <class Real>
 void draw_thermal(Columns<Real>& columns, int lanes, int group, const PhiloxKey& key) {
-    for_each_lane(0, lanes, [&columns, group, key](int lane) {
-        const auto& counters = columns.counters;
-        const PhiloxWords counter{counters[0][lane], counters[1][lane], counters[2][lane], counters[3][lane]};
-        const auto four = normals<maths::Portable>(words_of(counter, group, 0, key));
+    constexpr std::uint32_t thermal_source = 0;
+    PhiloxLanes<bundle_width> words;
+    words.draw(lanes, key, [&counters = columns.counters, group](int lane) {
+        return counter_of_group({counters[0][lane], counters[1][lane], counters[2][lane], counters[3][lane]}, group,
+                                thermal_source);
+    });
+    for_each_lane(0, lanes, [&](int lane) {
+        const auto four = normals<maths::Portable>(words[lane]);
         columns.thermal[0][lane] = four[0];
         columns.thermal[1][lane] = four[1];
         columns.thermal[2][lane] = four[2];

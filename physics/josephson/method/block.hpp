@@ -100,8 +100,12 @@ LOCKSTEP_HOST_DEVICE Block<Real> next_block(const Lane& lane, const Work& work, 
     return block;
 }
 
+LOCKSTEP_HOST_DEVICE PhiloxWords counter_of_group(PhiloxWords counter, int group, std::uint32_t source) {
+    return {counter[0] + group, counter[1], counter[2], counter[3] + source};
+}
+
 LOCKSTEP_HOST_DEVICE PhiloxWords words_of(PhiloxWords counter, int group, std::uint32_t source, const PhiloxKey& key) {
-    return philox({counter[0] + group, counter[1], counter[2], counter[3] + source}, key);
+    return philox(counter_of_group(counter, group, source), key);
 }
 
 /// What signals and added noise give to some groups of a block.

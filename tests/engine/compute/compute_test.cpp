@@ -1,5 +1,6 @@
 #include "engine/compute/cpu.hpp"
 #include "engine/compute/normal_distribution.hpp"
+#include "engine/compute/philox_lanes.hpp"
 #include "engine/compute/ring_solver.hpp"
 #include "tests/engine/compute/on_backend.hpp"
 #include "tests/support/support.hpp"
@@ -28,6 +29,19 @@ TEST_CASE("Philox gives the known answers of Random123") {
     CHECK(philox({~0U, ~0U, ~0U, ~0U}, ~0ULL) == PhiloxWords{0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd});
     CHECK(philox({0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}, 0x299f31d0a4093822) ==
           PhiloxWords{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1});
+}
+
+TEST_CASE("Philox gives a row of lanes the words that it gives each alone") {
+    const PhiloxKey key(0x299f31d0a4093822);
+    const auto counter_of = [](int lane) { return philox({std::uint32_t(lane), 0, 0, 0}, 5); }; // uses all 128 bits
+    for (const int lanes : {1, 7, 16, 17, 63, 64}) {
+        PhiloxLanes<64> words{};
+        words.draw(lanes, key, counter_of);
+        for (int lane = 0; lane < lanes; ++lane) {
+            CAPTURE(lanes, lane);
+            REQUIRE(words[lane] == philox(counter_of(lane), key));
+        }
+    }
 }
 
 TEMPLATE_TEST_CASE("The portable functions are within a few roundings of libm's", "", float, double) {
