@@ -1,7 +1,7 @@
-#include "engine/compute/atomic.hpp"
 #include "engine/compute/constant.hpp"
-#include "engine/compute/cpu.hpp"
 #include "engine/compute/crew.hpp"
+#include "engine/compute/philox_lanes.hpp"
+#include "physics/beams/cpu/grid.hpp"
 #include "physics/beams/method/bunch_sums.hpp"
 #include "physics/beams/method/forces.hpp"
 #include "physics/beams/method/phasors.hpp"
@@ -10,17 +10,35 @@
 namespace lockstep::beams {
 namespace {
 
-constexpr int chunk = 256;    ///< particles that go through the loops of a turn together
+using cpu::chunk;
+
 constexpr int sum_lanes = 64; ///< sums of each moment, side by side
 
-/// One tile of one bunch, in loops that vectorise. Only the deposit goes a particle at a time.
+/// A bit for each.
+int deposited_kinds(const Machine& machine) {
+    int kinds = 0;
+    for (int kind = 0; kind < deposits; ++kind) {
+        kinds |= int(machine.is_deposited(kind)) << kind;
+    }
+    return kinds;
+}
+
+/// What a worker keeps from tile to tile.
+template <class Real>
+struct Workspace {
+    cpu::TileDeposit<Real> deposit;
+    cpu::ChunkForces<Real> forces{};
+    PhiloxLanes<chunk> words{};
+};
+
+/// One tile of one bunch, in loops that vectorise.
 template <class Real>
 class TilePass {
 public:
-    TilePass(const Machine& machine, int bunch, std::vector<Fixed<Real>>& grid)
-        : machine_(machine), bunch_(bunch), pass_(machine, bunch), particles_(machine, bunch), grid_(grid) {}
+    TilePass(const Machine& machine, int bunch, Workspace<Real>& workspace)
+        : machine_(machine), bunch_(bunch), pass_(machine, bunch), particles_(machine, bunch), workspace_(workspace) {}
 
-    [[gnu::flatten]] void run(int tile, bool moves) {
+    [[gnu::flatten]] void run(int tile, bool moves, bool is_bunch_shared) {
         const int lanes = int(std::min<std::int64_t>(sum_lanes, machine_.particles));
         for (auto& sums : sums_) {
             std::fill_n(sums.begin(), lanes, 0);
@@ -33,12 +51,15 @@ public:
                 with_constant<effect::all + 1>(effects, [&](auto known) { move<known>(first, count); });
             }
             add_moments(first, count);
-            find_places(first, count);
-            deposit<0>(first, count);
-            deposit<1>(first, count);
-            deposit<2>(first, count);
+            deposit(first, count);
         }
-        hand_over(tile, lanes);
+        hand_over_moments(tile, lanes);
+        for (int kind = 0; kind < deposits; ++kind) {
+            if (machine_.is_deposited(kind)) {
+                workspace_.deposit.hand_over(kind, machine_.fixed_deposit + machine_.deposit_at(bunch_, kind),
+                                             is_bunch_shared);
+            }
+        }
     }
 
 private:
@@ -47,16 +68,23 @@ private:
         const BunchPass<Real> pass = pass_;
         const BunchArrays<Real> particles = particles_;
         const Real* tau = machine_.coordinate<Real>(axis::tau, bunch_) + first;
-        std::array<Real, chunk> rf;
+        alignas(64) std::array<Real, chunk> rf;
         std::fill_n(rf.begin(), count, 0);
         for (int cavity = 0; cavity < machine_.cavity_count; ++cavity) {
             if (const auto kick = RfKick<Real>::of(machine_, machine_.cavities[cavity]); kick.re != 0 || kick.im != 0) {
                 for_each_lane(0, count, [&](int lane) { rf[lane] += kick.at(tau[lane]); });
             }
         }
-        for_each_lane(0, count, [&](int lane) {
-            particles.set(first + lane, pass.template after_turn<Effects>(particles[first + lane], rf[lane],
-                                                                          std::uint32_t(first) + lane));
+        workspace_.forces.fetch(machine_, pass, tau, count);
+        if constexpr ((Effects & effect::radiation) != 0) {
+            workspace_.words.draw(count, machine_.key,
+                                  [=](int lane) { return pass.counter_of(std::uint32_t(first) + lane); });
+        }
+        for_each_lane(0, count, [&, &forces = workspace_.forces, &words = workspace_.words](int lane) {
+            const auto force = [&](int part) { return forces.at(lane, part); };
+            const auto draw = [&] { return words[lane]; };
+            particles.set(first + lane,
+                          pass.template after_turn<Effects>(particles[first + lane], rf[lane], force, draw));
         });
     }
 
@@ -72,76 +100,41 @@ private:
         }
     }
 
-    void find_places(std::int64_t first, int count) {
-        const BunchPass<Real> pass = pass_;
-        const Real* tau = machine_.coordinate<Real>(axis::tau, bunch_) + first;
-        for_each_lane(0, count, [&](int lane) {
-            const GridPlace<Real> place = pass.deposit_place(tau[lane]);
-            nodes_[lane] = place.node;
-            beyond_[lane] = place.beyond;
-        });
-    }
-
-    template <int Kind>
     void deposit(std::int64_t first, int count) {
-        if (!machine_.is_deposited(Kind)) {
-            return;
-        }
-        const BunchPass<Real> pass = pass_;
-        const BunchArrays<Real> particles = particles_;
-        std::array<Fixed<Real>, chunk> own;
-        std::array<Fixed<Real>, chunk> next;
-        for_each_lane(0, count, [&](int lane) {
-            const auto shares = pass.shares(particles[first + lane], Kind, beyond_[lane]);
-            own[lane] = shares[0];
-            next[lane] = shares[1];
+        with_constant<1 << deposits>(deposited_kinds(machine_), [&](auto kinds) {
+            if constexpr (kinds != 0) {
+                workspace_.deposit.template add<kinds>(pass_, particles_, first, count);
+            }
         });
-        Fixed<Real>* row = grid_.data() + Kind * machine_.row;
-        for (int lane = 0; lane < count; ++lane) {
-            Fixed<Real>* node = row + nodes_[lane];
-            node[0] += own[lane];
-            node[1] += next[lane];
-        }
     }
 
-    void hand_over(int tile, int lanes) {
-        Moments<Real>& moments = machine_.moments_of_tiles<Real>(bunch_)[tile];
-        for (int index = 0; index < moment::count; ++index) {
-            double sum = 0;
-            for (int lane = 0; lane < lanes; ++lane) {
-                sum = joined_moment<double>(index, sum, sums_[index][lane]);
-            }
-            moments[index] = Real(sum);
-        }
-        for (std::size_t node = 0; node < grid_.size() && !machine_.is_point(); ++node) {
-            if (const std::int64_t amount = std::exchange(grid_[node], 0); amount != 0) {
-                std::int64_t& total = machine_.fixed_deposit[machine_.deposit_at(bunch_, 0) + node];
-                machine_.tiles == 1 ? total = amount : fetch_add(total, amount);
+    void hand_over_moments(int tile, int lanes) {
+        Moments<double> totals{};
+        for (int lane = 0; lane < lanes; ++lane) {
+            for (int index = 0; index < moment::count; ++index) {
+                totals[index] = joined_moment<double>(index, totals[index], sums_[index][lane]);
             }
         }
+        std::copy(totals.begin(), totals.end(), machine_.moments_of_tiles<Real>(bunch_)[tile].begin());
     }
 
     const Machine& machine_;
     int bunch_;
     BunchPass<Real> pass_;
     BunchArrays<Real> particles_;
-    std::vector<Fixed<Real>>& grid_;
-    std::array<std::array<Real, sum_lanes>, moment::count> sums_;
-    std::array<int, chunk> nodes_;
-    std::array<Real, chunk> beyond_;
+    Workspace<Real>& workspace_;
+    alignas(64) std::array<std::array<Real, sum_lanes>, moment::count> sums_;
 };
 
 template <class Real>
 class CpuStepper final : public OnBackend<Cpu, Stepper> {
 public:
-    explicit CpuStepper(int threads) : OnBackend(Cpu(threads)), grids_(threads) {}
+    explicit CpuStepper(int threads) : OnBackend(Cpu(threads)) {}
 
     [[nodiscard]] int tile_for(double /*particles*/) const override { return 2048; }
 
     void start(const Machine& machine, const Exchange& exchange) override {
-        for (auto& grid : grids_) {
-            grid.resize(deposits * machine.row);
-        }
+        workspaces_.assign(backend_.threads(), {cpu::TileDeposit<Real>(machine.nodes)});
         turn(machine, false, exchange);
     }
 
@@ -164,10 +157,12 @@ private:
     void turn(const Machine& machine, bool moves, const Exchange& exchange) {
         begin_turn(machine);
         const int first = machine.first_own;
+        const bool is_bunch_shared = machine.tiles > 1 && backend_.threads() > 1;
         const double stage_cost = 10 + machine.pole_count / 10.0 + machine.nodes * machine.nodes / 50.0;
         share(machine.own_bunches * machine.tiles, 10 + double(std::min<std::int64_t>(machine.tile, machine.particles)),
               [&](int job, int worker) {
-                  TilePass<Real>(machine, first + job / machine.tiles, grids_[worker]).run(job % machine.tiles, moves);
+                  TilePass<Real>(machine, first + job / machine.tiles, workspaces_[worker])
+                      .run(job % machine.tiles, moves, is_bunch_shared);
               });
         share(machine.own_bunches, stage_cost,
               [&](int own, int) { sum_up_bunch<Real>(LoneCrew(), machine, first + own); });
@@ -180,7 +175,7 @@ private:
               [&](int own, int) { set_forces<Real>(LoneCrew(), machine, first + own); });
     }
 
-    std::vector<std::vector<Fixed<Real>>> grids_; ///< each worker's deposit
+    std::vector<Workspace<Real>> workspaces_;
 };
 
 } // namespace

@@ -93,7 +93,10 @@ __global__ __launch_bounds__(tile_threads,
             for (int cavity = 0; cavity < machine.cavity_count; ++cavity) {
                 rf += cavities[cavity].at(particle.tau);
             }
-            particle = pass.template after_turn<Effects>(particle, rf, index);
+            const GridPlace<Real> kicked_at = pass.kick_place(particle.tau);
+            particle = pass.template after_turn<Effects>(
+                particle, rf, [&](int part) { return kicked_at.read(pass.forces(part)); },
+                [&] { return philox(pass.counter_of(index), machine.key); });
             particles.set(index, particle);
         }
         const GridPlace<Real> place = pass.deposit_place(particle.tau);

@@ -21,6 +21,11 @@ LOCKSTEP_HOST_DEVICE Fixed<Real> to_fixed(Real value) {
     }
 }
 
+template <class Real>
+LOCKSTEP_HOST_DEVICE Real between_nodes(Real own, Real next, Real beyond) {
+    return maths::fma(beyond, next - own, own);
+}
+
 /// A delay between two nodes. One outside the grid is at its end.
 template <class Real>
 struct GridPlace {
@@ -37,7 +42,7 @@ struct GridPlace {
     }
 
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Real read(const Real* values) const {
-        return maths::fma(beyond, values[node + 1] - values[node], values[node]);
+        return between_nodes(values[node], values[node + 1], beyond);
     }
 };
 

@@ -45,9 +45,9 @@ template <class Real>
 class BunchPass {
 public:
     LOCKSTEP_HOST_DEVICE BunchPass(const Machine& machine, int bunch)
-        : optics_(machine.optics_in<Real>()), key_(machine.key), forces_(machine.force<Real>(bunch, 0)),
-          row_(machine.row), last_node_(Real(machine.nodes - 1)), bucket_(machine.bucket_numbers[bunch]),
-          turn_(machine.clock->done + 1), bare_x_(optics_.tune[0]), bare_y_(optics_.tune[1]) {
+        : optics_(machine.optics_in<Real>()), forces_(machine.force<Real>(bunch, 0)), row_(machine.row),
+          last_node_(Real(machine.nodes - 1)), bucket_(machine.bucket_numbers[bunch]), turn_(machine.clock->done + 1),
+          bare_x_(optics_.tune[0]), bare_y_(optics_.tune[1]) {
         const BunchPlan& plan = machine.plans[bunch];
         const auto& origin = plan.origin;
         kick_centre_ = Real(plan.kick_centre);
@@ -59,14 +59,26 @@ public:
         scale_ = {Real(plan.scale[0]), Real(plan.scale[1]), Real(plan.scale[2])};
     }
 
-    /// `rf` is the sum of the cavities' kicks. A particle that is lost stays as it was then.
-    template <int Effects>
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE GridPlace<Real> kick_place(Real tau) const {
+        return {tau - kick_centre_, optics_.nodes_per_second, last_node_};
+    }
+
+    /// One component, at the nodes.
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE const Real* forces(int part) const { return forces_ + part * row_; }
+
+    [[nodiscard]] LOCKSTEP_HOST_DEVICE PhiloxWords counter_of(std::uint32_t number) const {
+        return {number, bucket_, std::uint32_t(turn_), std::uint32_t(turn_ >> 32)};
+    }
+
+    /// `rf` is the sum of the cavities' kicks on the particle, and `force(component)` is read at its `kick_place`.
+    /// `draw()` gives the random words for its counter. A particle that is lost stays as it was then.
+    template <int Effects, class Force, class Draw>
     [[nodiscard]] LOCKSTEP_HOST_DEVICE Particle<Real> after_turn(const Particle<Real>& before, Real rf,
-                                                                 std::uint32_t number) const {
+                                                                 const Force& force, const Draw& draw) const {
         Particle<Real> moved = before;
-        kick<Effects>(moved, rf);
+        kick<Effects>(moved, rf, force);
         if constexpr ((Effects & effect::radiation) != 0) {
-            radiate(moved, number);
+            radiate(moved, draw());
         }
         if constexpr ((Effects & effect::tune_spread) != 0) {
             advance_own_phases(moved);
@@ -124,10 +136,8 @@ public:
     }
 
 private:
-    template <int Effects>
-    LOCKSTEP_HOST_DEVICE void kick(Particle<Real>& particle, Real rf) const {
-        const GridPlace<Real> place(particle.tau - kick_centre_, optics_.nodes_per_second, last_node_);
-        const auto force = [&](int part) { return place.read(forces_ + part * row_); };
+    template <int Effects, class Force>
+    LOCKSTEP_HOST_DEVICE void kick(Particle<Real>& particle, Real rf, const Force& force) const {
         particle.delta += rf + feedback_[z_plane] + force(component::longitudinal);
         particle.px += feedback_[0];
         particle.py += feedback_[1];
@@ -140,8 +150,7 @@ private:
         }
     }
 
-    LOCKSTEP_HOST_DEVICE void radiate(Particle<Real>& particle, std::uint32_t number) const {
-        const PhiloxWords words = philox({number, bucket_, std::uint32_t(turn_), std::uint32_t(turn_ >> 32)}, key_);
+    LOCKSTEP_HOST_DEVICE void radiate(Particle<Real>& particle, const PhiloxWords& words) const {
         const auto change = [&](int plane, Real momentum) {
             return maths::fma(optics_.noise[plane], triangular<Real>(words[plane]), -optics_.damping[plane] * momentum);
         };
@@ -169,7 +178,6 @@ private:
     }
 
     const Optics<Real>& optics_;
-    const PhiloxKey& key_;
     const Real* forces_;
     int row_;
     Real last_node_;

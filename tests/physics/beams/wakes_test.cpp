@@ -134,4 +134,14 @@ TEST_CASE("In single precision the deposit resolves nanometres as it does centim
           Approx(outcome_of(plain_ring, beam).result("modes.y.tune") - 9.37).epsilon(1e-3));
 }
 
+TEST_CASE("A bunch of several tiles gives the same bits on one thread, and on three that share its deposit") {
+    const Overrides beam{"model.wakes.b=" + vertical, "model.beam.particles_per_bunch=9001",
+                         "model.beam.offset.y.amplitude=1 mm", GENERATE("precision=single", "precision=double")};
+    const Outcome alone = outcome_of(plain_ring, beam, {Backend::cpu, 1});
+    const Outcome shared = outcome_of(plain_ring, beam, {Backend::cpu, 3});
+    REQUIRE(std::abs(alone.result("modes.y.tune") - 9.37) > 1e-6); // the wake acts
+    CHECK(column_of(alone, mean_y) == column_of(shared, mean_y));
+    CHECK(column_of(alone, mean_yp) == column_of(shared, mean_yp));
+}
+
 } // namespace lockstep::test
