@@ -22,7 +22,7 @@ struct Tile {
 template <class Real>
 class ExplicitMarch {
 public:
-    static constexpr int most_lanes = 256;
+    static constexpr int most_lanes = 512; ///< the buffers must fit the second cache; half as many are slower
     static constexpr int widest_tile = most_lanes - 2;
 
     template <bool Dispersive>
