@@ -70,10 +70,11 @@ LONG = {
     "neurons": ["time.end=12 s"],
 }
 
+# In one write, since the ranks share their output and an unbuffered print writes its parts one by one.
 PRINT_PEAK_MEMORY = """\
 import resource, subprocess, sys
 subprocess.run(sys.argv[1:], close_fds=False)
-print('peak', resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.stdout.write(f'peak {resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss}\\n')
 """
 
 
