@@ -34,6 +34,9 @@ public:
         }
     }
 
+    /// The row of one member.
+    std::array<Real, Length>& row_of(int member) { return members_[member]; }
+
 private:
     static constexpr std::size_t count = sizeof(Item) / sizeof(Real);
 

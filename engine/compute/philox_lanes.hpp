@@ -1,6 +1,8 @@
 #pragma once
 
 #include "engine/compute/cpu.hpp"
+#include "engine/compute/lanes.hpp"
+#include "engine/compute/maths.hpp"
 #include "engine/compute/philox.hpp"
 
 #include <cstring>
@@ -52,22 +54,14 @@ public:
     /// `counter_of(lane)` is asked up to a whole number of vectors, but never beyond `Length`.
     template <class CounterOf>
     void draw(int lanes, const PhiloxKey& key, const CounterOf counter_of) {
-        const int end = (lanes + lanes_per_vector - 1) / lanes_per_vector * lanes_per_vector;
-        for_each_lane(0, end, [=, this](int lane) {
-            const auto [a, b, c, d] = counter_of(lane);
-            words_[0][lane] = a;
-            words_[1][lane] = b;
-            words_[2][lane] = c;
-            words_[3][lane] = d;
-        });
+        const int end = maths::parts_to_cover(lanes, lanes_per_vector) * lanes_per_vector;
+        for_each_lane(0, end, [=, this](int lane) { words_.set(lane, counter_of(lane)); });
         for (int first = 0; first < end; first += lanes_per_vector) {
             scramble(first, key);
         }
     }
 
-    LOCKSTEP_HOST_DEVICE PhiloxWords operator[](int lane) const {
-        return {words_[0][lane], words_[1][lane], words_[2][lane], words_[3][lane]};
-    }
+    LOCKSTEP_HOST_DEVICE PhiloxWords operator[](int lane) const { return words_[lane]; }
 
 private:
     static constexpr int lanes_per_vector = sizeof(detail::WideWords) / sizeof(std::uint32_t);
@@ -78,7 +72,7 @@ private:
         detail::WideCounter low;
         detail::WideCounter high;
         for (int word = 0; word < 4; ++word) {
-            std::memcpy(&low[word], &words_[word][first], sizeof(low[word]));
+            std::memcpy(&low[word], &words_.row_of(word)[first], sizeof(low[word]));
             high[word] = low[word] >> 32;
         }
         LOCKSTEP_UNROLL
@@ -88,11 +82,11 @@ private:
         }
         for (int word = 0; word < 4; ++word) {
             const detail::WideWords both = (low[word] & 0xffffffff) | high[word] << 32;
-            std::memcpy(&words_[word][first], &both, sizeof(both));
+            std::memcpy(&words_.row_of(word)[first], &both, sizeof(both));
         }
     }
 
-    alignas(64) std::array<std::array<std::uint32_t, Length>, 4> words_;
+    alignas(64) Lanes<PhiloxWords, std::uint32_t, Length> words_;
 };
 
 } // namespace lockstep

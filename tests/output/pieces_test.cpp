@@ -1,8 +1,8 @@
+#include "output/assembly.hpp"
 #include "output/checkpoint.hpp"
 #include "output/scribe.hpp"
 #include "tests/support/support.hpp"
 
-#include "output/assembly.hpp"
 #include <fstream>
 
 namespace lockstep::test {
