@@ -26,7 +26,7 @@ struct alignas(64) Columns {
     Of<Gap> gap;
     Of<Level> level;
     std::array<Of<Harmonic>, highest_order - 1> harmonics;
-    Table<std::uint32_t, 4> counters;
+    Lanes<PhiloxWords, std::uint32_t, bundle_width> counters;
     Table<float, 4> thermal;
     Table<Real, longest_block> currents;
     Table<Real, longest_block> jumps;
@@ -46,9 +46,7 @@ struct alignas(64) Columns {
         for (int index = 0; features.harmonics && index < highest_order - 1; ++index) {
             harmonics[index].set(lane, block.junction.harmonics[index]);
         }
-        for (int word = 0; word < 4; ++word) {
-            counters[word][lane] = block.counter[word];
-        }
+        counters.set(lane, block.counter);
     }
 
     template <std::size_t... Index>
@@ -62,8 +60,7 @@ void draw_thermal(Columns<Real>& columns, int lanes, int group, const PhiloxKey&
     constexpr std::uint32_t thermal_source = 0;
     PhiloxLanes<bundle_width> words;
     words.draw(lanes, key, [&counters = columns.counters, group](int lane) {
-        return counter_of_group({counters[0][lane], counters[1][lane], counters[2][lane], counters[3][lane]}, group,
-                                thermal_source);
+        return counter_of_group(counters[lane], group, thermal_source);
     });
     for_each_lane(0, lanes, [&](int lane) {
         const auto four = normals<maths::Portable>(words[lane]);
