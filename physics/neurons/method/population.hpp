@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/compute/register_code.hpp"
+#include "engine/compute/vector3.hpp"
 #include "physics/neurons/method/counting.hpp"
 
 /// The neurons of a network, as the step reads them.
@@ -76,11 +77,7 @@ struct alignas(16) Tally {
     std::int64_t sum_of_squared_intervals;
 };
 
-struct Point {
-    double x = 0;
-    double y = 0;
-    double z = 0;
-};
+using Point = Vector3<double>;
 
 struct Population {
     Model model = Model::lif;

@@ -35,14 +35,12 @@ std::vector<Point> Places::all() const {
     return places;
 }
 
-std::array<Point, 2> bounds_of(const std::vector<Point>& places) {
-    Point low = places.empty() ? Point() : places.front();
-    Point high = low;
+Box bounds_of(const std::vector<Point>& places) {
+    Box bounds;
     for (const Point& place : places) {
-        low = {std::min(low.x, place.x), std::min(low.y, place.y), std::min(low.z, place.z)};
-        high = {std::max(high.x, place.x), std::max(high.y, place.y), std::max(high.z, place.z)};
+        bounds.take(place);
     }
-    return {low, high};
+    return bounds.is_empty() ? Box{Point(), Point()} : bounds;
 }
 
 std::vector<float> points_to_show(const Settings& settings, std::uint64_t seed) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/compute/box.hpp"
 #include "engine/compute/philox.hpp"
 #include "physics/neurons/settings.hpp"
 
@@ -18,8 +19,8 @@ private:
     PhiloxKey key_;
 };
 
-/// The least and the greatest coordinates.
-std::array<Point, 2> bounds_of(const std::vector<Point>& places);
+/// With no places, it holds the origin alone.
+Box bounds_of(const std::vector<Point>& places);
 
 /// x, y and z of every neuron of the network, for pictures. Populations with no positions stand as square grids in a
 /// row, beside those that have them.

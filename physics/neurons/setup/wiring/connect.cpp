@@ -48,7 +48,7 @@ struct Binned {
 /// Bins are widened until there are no more of them than targets.
 Binned binned(const std::vector<Point>& places, double reach) {
     const auto [low, high] = bounds_of(places);
-    const std::array extents{high.x - low.x, high.y - low.y, high.z - low.z};
+    const Point extents = high - low;
     Binned result{{low, reach * (1 + 1e-9)}, {}, std::vector<std::int32_t>(places.size())};
     Bins& bins = result.bins;
     const auto count_along = [&](int axis) { return std::floor(extents[axis] / bins.width) + 1; };
